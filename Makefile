@@ -19,6 +19,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: setup .venv/installed-dev
 	for name in speed quality_cost notes grade explore; do $(BIN)/python benchmarks/$$name.py || exit 1; done

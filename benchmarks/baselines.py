@@ -59,7 +59,7 @@ def stepping(steps: str) -> None:
 
 def floor(cases: str, steps: str, rows: str) -> None:
     """Both functions in a bare loop, one after the other, with the data already in memory."""
-    from gdbridge.runners.octave import install
+    from gdbridge.execution import install
 
     count = int(rows)
     setup = f"X = [ones({count}, 1), rand({count}, 1)]; y = rand({count}, 1);"

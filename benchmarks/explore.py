@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Browser, sync_playwright
 
-from gdbridge.runners.octave import install
+from gdbridge.execution import install
 
 MOVES = 30
 ROOT = Path(__file__).parent.parent

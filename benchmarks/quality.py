@@ -11,23 +11,23 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from gdbridge.judge.linking import settle
 from quality_suite.mistakes import students
 from quality_suite.mutants import mutants
 from quality_suite.regimes import REGIMES
 from quality_suite.rewrites import rewrites
 
+from gdbridge.comparing.examine import examine
+from gdbridge.comparing.jobs import pair_comparison
+from gdbridge.comparing.loaded_exercise import LoadedExercise
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.session import Session
+from gdbridge.execution.side import Side
 from gdbridge.exercise.definition import find_exercise
+from gdbridge.languages.outline import Source
+from gdbridge.languages.program import Program, routines
+from gdbridge.model.check import gravest
 from gdbridge.options import Options
-from gdbridge.pipeline.examine import examine
-from gdbridge.pipeline.jobs import pair_comparison
-from gdbridge.pipeline.settle import settle
-from gdbridge.pipeline.side import Side
-from gdbridge.pipeline.standard import Standard
-from gdbridge.results import gravest
-from gdbridge.runners.outline import Source
-from gdbridge.runners.program import Program, routines
-from gdbridge.runners.session import Session
 
 USUAL = "default cases"
 CHANGED = 1e-10  # share of an output by which a mutant must part from its original to count as other mathematics
@@ -42,11 +42,11 @@ class Bench:
         self.session, self.folder = session, folder
         self.standard = cache(self._standard)
 
-    def _standard(self, exercise: str, regime: str) -> Standard:
+    def _standard(self, exercise: str, regime: str) -> LoadedExercise:
         options = (
             Options(seed=1, generate=10) if regime == "oracle" else Options(inputs=REGIMES[exercise].get(regime, {}))
         )
-        return Standard(self.session, find_exercise(exercise), options)
+        return LoadedExercise(self.session, find_exercise(exercise), options)
 
     def program(self, language: str, text: str, owner: str = "candidate") -> Program:
         entry = routines(Source(self.folder / ("code.m" if language == "octave" else "code.py"), text, language))[0]

@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from gdbridge.api import check_notes as check_notes
     from gdbridge.api import compare as compare
     from gdbridge.errors import GdbridgeError as GdbridgeError
-    from gdbridge.results import Report as Report
-    from gdbridge.results import Result as Result
+    from gdbridge.model.result import Report as Report
+    from gdbridge.model.result import Result as Result
 
 # Imported on first use, so that `import gdbridge` costs nothing.
 _HOMES = {
@@ -19,8 +19,8 @@ _HOMES = {
     "check_notes": "api",
     "compare": "api",
     "GdbridgeError": "errors",
-    "Report": "results",
-    "Result": "results",
+    "Report": "model.result",
+    "Result": "model.result",
 }
 __all__ = list(_HOMES)
 

@@ -4,23 +4,26 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
+from gdbridge.comparing.jobs import check_targets, compare_files
+from gdbridge.errors import as_gdbridge_errors
+from gdbridge.execution.session import Session
+from gdbridge.model.result import Report
 from gdbridge.options import OptionArguments, Options
-from gdbridge.pipeline.jobs import check_targets, compare_files
 from gdbridge.report import render
-from gdbridge.results import Report
-from gdbridge.runners.session import Session
 
 
 def check(*targets: str | Path, **options: Unpack[OptionArguments]) -> Report:
     """Check exercises, or code files against the exercises that they fit. No target: the bundled course."""
-    with Session() as session:
-        return Report(tuple(check_targets(session, targets, Options(**options))))
+    settings = Options(**options)
+    with as_gdbridge_errors(), Session() as session:
+        return Report(tuple(check_targets(session, targets, settings)))
 
 
 def compare(reference: str | Path, candidate: str | Path, **options: Unpack[OptionArguments]) -> Report:
     """Compare two files, in either language each."""
-    with Session() as session:
-        return Report(tuple(compare_files(session, reference, candidate, Options(**options))))
+    settings = Options(**options)
+    with as_gdbridge_errors(), Session() as session:
+        return Report(tuple(compare_files(session, reference, candidate, settings)))
 
 
 def check_notes(
@@ -33,8 +36,9 @@ def check_notes(
     """Check the numbers printed in files or folders of notes; with `update` or `fill`, rewrite them."""
     from gdbridge.notes import job
 
-    with Session() as session:
-        return job.check_notes(session, targets, Options(**options), update=update, fill=fill, columns=columns)
+    settings = Options(**options)
+    with as_gdbridge_errors(), Session() as session:
+        return job.check_notes(session, targets, settings, update=update, fill=fill, columns=columns)
 
 
 def assert_match(reference: str | Path, candidate: str | Path, **options: Unpack[OptionArguments]) -> Report:

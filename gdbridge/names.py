@@ -1,74 +1,88 @@
-"""What people call things: the vocabulary that pairs arguments and results across programs."""
+"""Telling whether two names stand for the same thing."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 
-_SYNONYMS = {
-    "features": "x xs xmat xmatrix features inputs design designmatrix xnorm xb xbias xnormalized xscaled",
-    "targets": "y ys yvec target targets labels label ytrue yactual",
-    "parameters": "theta thetas th w ws weight weights beta betas params parameters coef coefs coeffs coefficients",
-    "rate": "alpha lr eta learningrate learnrate lrate rate stepsize",
-    "count": "numiters niters niter iters iter iterations iteration numiter numiterations niterations nit its"
-    " it itr itrs epochs epoch nepochs numepochs steps nsteps numsteps maxiter maxiters maxiterations maxit"
-    " itermax itmax nmax maxsteps count noofiterations numberofiterations numofiters loops",
-    "penalty": "lambda lam lamb lambd lamda lmbda lmbd lmd lbd reg regparam regularization penalty",
-    "cost": "j js cost costs loss losses jval mse",
-    "gradient": "grad grads gradient gradients dj",
-    "tolerance": "tol tolerance eps epsilon precision threshold",
-    "function": "f fun func fn function rhs odefun",
-    "derivative": "df fprime fp dfdx dfun dfunc deriv derivative fder fd",
-    "mean": "mu mean means avg average",
-    "deviation": "sigma std stds stdev stddev sd",
-    "error": "err error errors residual resid relerr abserr",
-    "flag": "flag converged ok success status",
-    "samples": "m nsamples numsamples nexamples numexamples samples nrows",
-    "points": "points data",
-    "time": "t ts time times",
-    "end": "tf tend tfinal tmax tn xf xend xfinal xmax xn tspan xspan span interval",
-}
-_GROUP_OF = {name: group for group, names in _SYNONYMS.items() for name in names.split()}
-_COUNT = re.compile(r"(n|no|num|number|max|total)(of)?(step|iter|iteration|epoch|loop)s?|[ikn]max|max[ikn]")
-_DECORATION = re.compile(
-    r"^(?:initial|init|starting|start|final|new|current|past|all|best|train|my)"
-    r"|(?:history|hist|path|list|log|vals|values|vec|arr|array|train|initial|init|start|final|new|current"
-    r"|opt|hat|data|all|in|out)$"
-)
+from gdbridge.course.synonyms import DECORATION, EXAMPLES, PATTERNS, SYNONYMS
 
-
-def plain(name: str) -> str:
-    """A name without case or separators, so that num_iters and numIters are one."""
-    return re.sub(r"[^a-z0-9α-ω]", "", name.lower()).translate(_GREEK)
-
-
+_QUANTITY_OF = {name: quantity for quantity, names in SYNONYMS.items() for name in names.split()}
 _GREEK = str.maketrans({"θ": "theta", "α": "alpha", "λ": "lambda", "μ": "mu", "σ": "sigma", "η": "eta"})
 
 
 @cache
-def meaning(name: str) -> str | None:
-    """The quantity that a name customarily stands for, such as "cost" for J_history."""
-    known = _GROUP_OF.get(plain(name)) or _GROUP_OF.get(_stem(name))
-    return known or ("count" if _COUNT.fullmatch(plain(name)) else None)
-
-
-def _stem(name: str) -> str:
-    return _DECORATION.sub("", plain(name)) or plain(name)
+def plain(name: str) -> str:
+    """Return a name without case or separators, so that num_iters and numIters are one."""
+    return re.sub(r"[\W_]", "", name.lower()).translate(_GREEK)
 
 
 @cache
-def likeness(one: str, other: str) -> int:
-    """3 for the same name, 2 for another spelling of it, 1 for a synonym, else 0."""
-    if one == other:
-        return 3
-    if plain(one) == plain(other):
-        return 2
-    if _stem(one) == _stem(other) or (meaning(one) is not None and meaning(one) == meaning(other)):
-        return 1
-    return int(plain(one) + "0" == plain(other) or plain(other) + "0" == plain(one))
+def meaning(name: str) -> str | None:
+    """Return the quantity that a name customarily stands for, such as "cost" for J_history."""
+    patterned = (quantity for quantity, pattern in PATTERNS.items() if pattern.fullmatch(plain(name)))
+    return _QUANTITY_OF.get(plain(name)) or _QUANTITY_OF.get(_stem(name)) or next(patterned, None)
 
 
-def closest(name: str, known: list[str]) -> str:
-    """The end of an error message about an unknown name."""
+def example_value(name: str) -> str | None:
+    """Return a value that suits an input of this name, as `--set` would take it, if custom suggests one."""
+    return EXAMPLES.get(meaning(name) or "")
+
+
+def _stem(name: str) -> str:
+    return DECORATION.sub("", plain(name)) or plain(name)
+
+
+def _without_zero(name: str) -> str:
+    """Return x for both x0 and x, since a start is often named after the state."""
+    return plain(name).removesuffix("0")
+
+
+def _quantity(name: str) -> Hashable:
+    return meaning(name) or (name,)
+
+
+_KEYS: tuple[Callable[[str], Hashable], ...] = (str, plain, _stem, _without_zero, _quantity)  # the surest first
+
+
+def same_name(one: str, other: str) -> bool:
+    """Return whether two names are one, up to case and underscores."""
+    return plain(one) == plain(other)
+
+
+@cache
+def alike(one: str, other: str) -> bool:
+    """Return whether two names are the same or synonyms."""
+    return any(key(one) == key(other) for key in _KEYS)
+
+
+def match_names(names: Iterable[str], others: Iterable[str]) -> dict[str, str]:
+    """Return each name's partner among `others`: by spelling first, then by synonym.
+
+    Where several names could take one partner, or one name several, the names do not tell, and none is matched.
+    """
+    left, right = list(names), list(others)
+    matched: dict[str, str] = {}
+    for key in _KEYS:
+        groups: dict[Hashable, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        for side, free in enumerate((left, right)):
+            for name in free:
+                groups[key(name)][side].append(name)
+        matched |= {own[0]: theirs[0] for own, theirs in groups.values() if len(own) == len(theirs) == 1}
+        taken = set(matched.values())
+        left, right = [n for n in left if n not in matched], [n for n in right if n not in taken]
+    return matched
+
+
+def words_of(name: str) -> list[str]:
+    """Return the words of a name in camelCase or snake_case."""
+    return re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+
+
+def closest(name: str, known: Sequence[str]) -> str:
+    """Return the end of an error message about an unknown name: the likeliest one meant, and all that are known."""
     from difflib import get_close_matches
 
-    near = [k for k in known if likeness(name, k)] or get_close_matches(name, known, n=1)
-    return (f"Did you mean {near[0]}? " if near else "") + f"Known: {', '.join(known) or 'none'}."
+    near = [other for other in known if alike(name, other)] or get_close_matches(name, known, n=1)
+    listed = ", ".join(known[:40]) + ", ..." * (len(known) > 40)
+    return (f"Did you mean {near[0]}? " if near else "") + f"Known: {listed or 'none'}."

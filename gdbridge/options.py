@@ -19,6 +19,8 @@ class OptionArguments(TypedDict, total=False):
     seed: int
     timeout: float
     accept: Sequence[str]
+    ignore: Sequence[str]
+    map: Mapping[str, str] | Sequence[str]
     answers: Sequence[str]
     trace: Sequence[str]
     rtol: float | None
@@ -28,6 +30,8 @@ class OptionArguments(TypedDict, total=False):
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
+    """The options of one command. docs/compare.md says what each means."""
+
     inputs: Mapping[str, object] = field(default_factory=dict)  # --set: numbers, arrays or text to be read
     data: str | Path | None = None
     exercise: str | Path | None = None
@@ -35,7 +39,9 @@ class Options:
     generate: int | None = None
     seed: int = 0
     timeout: float = DEFAULT_TIMEOUT
-    accept: Sequence[str] = ()
+    accept: Sequence[str] = ()  # conventions and causes
+    ignore: Sequence[str] = ()
+    map: Mapping[str, str] | Sequence[str] = ()  # as a table, or each as "reference=candidate"
     answers: Sequence[str] = ()
     trace: Sequence[str] = ()  # "a=b" pairs two step variables; "none" compares outputs only
     rtol: float | None = None

@@ -8,19 +8,19 @@ from typing import Any
 
 import pytest
 
-from gdbridge.errors import GdbridgeError
+from gdbridge.comparing.jobs import check_exercise
+from gdbridge.comparing.loaded_exercise import LoadedExercise
+from gdbridge.errors import GdbridgeError, as_gdbridge_errors
+from gdbridge.execution.session import Session
 from gdbridge.exercise.catalog import is_exercise_file
 from gdbridge.exercise.definition import load_exercise
+from gdbridge.model.result import Report, Result
 from gdbridge.notes.causes import MESSAGES
 from gdbridge.notes.course import Course
 from gdbridge.notes.job import judge_pages
 from gdbridge.notes.page import SUFFIXES, read_page
 from gdbridge.options import DEFAULT_TIMEOUT, Options
-from gdbridge.pipeline.jobs import check_exercise
-from gdbridge.pipeline.standard import Standard
 from gdbridge.report import render
-from gdbridge.results import Report, Result
-from gdbridge.runners.session import Session
 
 _GENERATED = "generated"
 
@@ -71,8 +71,9 @@ class _File(pytest.File):
         """By test. One for the empty name stands for them all."""
         found: dict[str, list[Result]] = {}
         try:
-            for name, result in self.run():
-                found.setdefault(name, []).append(result)
+            with as_gdbridge_errors():
+                for name, result in self.run():
+                    found.setdefault(name, []).append(result)
         except GdbridgeError as error:
             return {"": Report(message=str(error))}
         return {name: Report(tuple(results)) for name, results in found.items()}
@@ -97,7 +98,7 @@ class ExerciseFile(_File):
         if not is_exercise_file(self.path):
             return {}
         self.exercise = load_exercise(self.path)
-        cases = Standard(self.collector.session, self.exercise, self.collector.options).cases
+        cases = LoadedExercise(self.collector.session, self.exercise, self.collector.options).cases
         return {_GENERATED if case.generated else case.name: 1 for case in cases}
 
     def run(self) -> Iterator[tuple[str, Result]]:
@@ -105,7 +106,7 @@ class ExerciseFile(_File):
         options = self.collector.options
         options = replace(options, accept=[cause for cause in options.accept if cause not in MESSAGES])
         with Session() as session:
-            for result in check_exercise(Standard(session, self.exercise, options)):
+            for result in check_exercise(LoadedExercise(session, self.exercise, options)):
                 case = result.name.removeprefix(f"{self.exercise.name}/")
                 yield case if case in own else _GENERATED, result
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gdbridge.runners.outline import Source
+from gdbridge.languages.outline import Source
 
 SWAPS = [
     (r" \+ ", " - "),

@@ -12,7 +12,7 @@ from gdbridge.cli.grade import grade
 from gdbridge.cli.notes import notes
 from gdbridge.cli.setup import doctor, list_exercises, new
 from gdbridge.cli.sweep import sweep
-from gdbridge.errors import GdbridgeError
+from gdbridge.errors import GdbridgeError, as_gdbridge_errors
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -29,7 +29,7 @@ for command in (check, compare, notes, sweep, explore, grade, new, list_exercise
 
 
 def _leave(number: int, _frame: object) -> None:
-    """By an exception, so that processes and scratch files are tidied away; a second signal must not cut that short."""
+    """Exit by an exception, so that processes and scratch files are tidied away. A second signal is ignored."""
     signal.signal(number, signal.SIG_IGN)
     sys.exit(128 + number)
 
@@ -39,8 +39,16 @@ def main() -> None:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), _leave)
     try:
-        sys.exit(group.main(prog_name="gdbridge", standalone_mode=False))
-    except click.Abort:
-        sys.exit(130)
-    except (click.ClickException, GdbridgeError) as error:
+        with as_gdbridge_errors():
+            sys.exit(_run())
+    except GdbridgeError as error:
         sys.exit(usage_error(error))
+
+
+def _run() -> int | None:
+    try:
+        return group.main(prog_name="gdbridge", standalone_mode=False)  # type: ignore[no-any-return]
+    except click.Abort:
+        return 130
+    except click.ClickException as error:
+        return usage_error(error)

@@ -39,10 +39,10 @@ def compare(reference: str, candidate: str, watch: bool, form: str | None, outpu
         return deliver(
             lambda progress: gdbridge.compare(reference, candidate, progress=progress, **options), form, output
         )
+    from gdbridge.comparing.jobs import compare_files
+    from gdbridge.model.result import Report
     from gdbridge.options import Options
-    from gdbridge.pipeline.jobs import compare_files
-    from gdbridge.pipeline.watch import sessions_on_save
-    from gdbridge.results import Report
+    from gdbridge.watch import sessions_on_save
 
     def job(progress: Callable[[str], None]) -> Report:
         return Report(tuple(compare_files(session, reference, candidate, Options(progress=progress, **options))))

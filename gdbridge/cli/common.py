@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from gdbridge.errors import GdbridgeError
+from gdbridge.cli.output import refuse_own_input
+from gdbridge.errors import GdbridgeError, as_gdbridge_errors
 from gdbridge.files import write_atomic
 from gdbridge.options import DEFAULT_TIMEOUT
 from gdbridge.report import FORMATS, pieces
 
 if TYPE_CHECKING:
-    from gdbridge.results import Report
+    from gdbridge.model.result import Report
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -50,7 +51,17 @@ _OPTIONS = {
         help=f"For one side's run of all cases (default {DEFAULT_TIMEOUT:g}).",
     ),
     "accept": click.option(
-        "--accept", multiple=True, metavar="CAUSE", help="Let a difference pass if this cause explains it all."
+        "--accept",
+        multiple=True,
+        metavar="NAME",
+        help="A convention, such as zero-based, or a cause that may explain a difference without failing it.",
+    ),
+    "ignore": click.option("--ignore", multiple=True, metavar="NAME", help="A result that need not be compared."),
+    "map": click.option(
+        "--map",
+        multiple=True,
+        metavar="REFERENCE=CANDIDATE",
+        help="Link two parameters, or two outputs by name or number. '[a b]=span' packs several.",
     ),
     "answers": click.option(
         "--answer", "answers", multiple=True, metavar="TEXT", help="The reply to the code's next input()."
@@ -72,7 +83,7 @@ _OPTIONS = {
 
 
 def shared_options(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
-    """Adds `form`, `output` and the keyword arguments of Options."""
+    """Return a decorator that gives a command `form`, `output` and the keyword arguments of Options."""
 
     def decorate(command: Command) -> Command:
         for name in reversed([name for name in _OPTIONS if name not in without]):
@@ -83,8 +94,8 @@ def shared_options(*, without: tuple[str, ...] = ()) -> Callable[[Command], Comm
 
 
 def start_octave_early() -> None:
-    """Importing oct2py is most of a short run, so it starts before gdbridge's own imports."""
-    from gdbridge.runners.octave.bridge import host
+    """Start the oct2py host before gdbridge's own imports, since importing oct2py is most of a short run."""
+    from gdbridge.execution.oct2py_session import host
 
     with contextlib.suppress(GdbridgeError):  # reported when Octave is really needed
         host()
@@ -92,7 +103,7 @@ def start_octave_early() -> None:
 
 @contextlib.contextmanager
 def progress() -> Iterator[Callable[[str], None]]:
-    """A spinner on a terminal's standard error, with what is being done."""
+    """Show a spinner if standard error is a terminal, and yield the function that sets its text."""
     if not sys.stderr.isatty():
         yield lambda doing: None
         return
@@ -107,10 +118,12 @@ def progress() -> Iterator[Callable[[str], None]]:
 
 def deliver(job: Callable[[Callable[[str], None]], "Report"], form: str | None, output: Path | None) -> int:
     """Run a job, which is given a progress callback, and print its report. Returns the exit status."""
-    from gdbridge.results import Report
+    from gdbridge.model.result import Report
 
+    if output:
+        refuse_own_input(output)
     try:
-        with progress() as on_progress:
+        with as_gdbridge_errors(), progress() as on_progress:
             report = job(on_progress)
     except GdbridgeError as error:
         report = Report(message=str(error))
@@ -126,6 +139,7 @@ def chosen_form(form: str | None, output: Path | None) -> str:
 def emit(report: "Report", form: str | None, output: Path | None) -> None:
     form = chosen_form(form, output)
     if output:
+        refuse_own_input(output)  # by now, it may have been read as data
         write_atomic(output, pieces(report, form))
         from gdbridge.report.layout import printable
 
@@ -142,10 +156,10 @@ def emit(report: "Report", form: str | None, output: Path | None) -> None:
 
 
 def usage_error(error: click.ClickException | GdbridgeError) -> int:
-    """Bad usage is an `error` report too, for a program that asked for JSON."""
+    """Print an error and return its exit status. A program that asked for JSON gets an `error` report."""
     words = " ".join(sys.argv[1:]).replace("=", " ")
     if "--format json" in words:
-        from gdbridge.results import Report
+        from gdbridge.model.result import Report
 
         emit(
             Report(message=error.format_message() if isinstance(error, click.ClickException) else str(error)),

@@ -11,7 +11,7 @@ _TIMEOUT = 5.0  # someone is waiting at the page
 
 @click.command()
 @click.argument("targets", nargs=-1, metavar="[EXERCISE | FILE | REFERENCE CANDIDATE]")
-@shared_options(without=("generate", "seed", "timeout", "accept", "form", "output"))
+@shared_options(without=("generate", "seed", "timeout", "form", "output"))
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 1e6, min_open=True),
@@ -32,15 +32,15 @@ def explore(targets: tuple[str, ...], port: int, no_browser: bool, **options: An
     import time
     import webbrowser
 
-    from gdbridge.explorer.bench import open_bench
+    from gdbridge.execution.session import Session
+    from gdbridge.explorer.editable_pair import open_editable
     from gdbridge.explorer.server import Server
     from gdbridge.explorer.simulator import Simulator
     from gdbridge.options import Options
-    from gdbridge.runners.session import Session
 
     with Session() as session:
         with progress():
-            server = Server(Simulator(open_bench(session, targets, Options(**options))), port)
+            server = Server(Simulator(open_editable(session, targets, Options(**options))), port)
         with server, contextlib.suppress(KeyboardInterrupt):
             click.echo(server.url)
             click.echo(

@@ -9,7 +9,8 @@ from typing import Any
 import click
 
 from gdbridge.cli.common import chosen_form, emit, shared_options
-from gdbridge.errors import GdbridgeError
+from gdbridge.cli.output import refuse_own_input
+from gdbridge.errors import GdbridgeError, as_gdbridge_errors
 from gdbridge.options import Options
 
 
@@ -38,11 +39,13 @@ def grade(
     feedback page and Gradescope's results.json for each student. A second run checks only what has changed.
     """
     from gdbridge.grading.run import grade_class
-    from gdbridge.results import Report
+    from gdbridge.model.result import Report
 
     own = {name: options.pop(name) for name in ("results", "single", "fresh", "jobs", "memory")}
+    if output:
+        refuse_own_input(output)
     try:
-        with _progress_bar() as advance:
+        with as_gdbridge_errors(), _progress_bar() as advance:
             graded = grade_class(exercises, folder, Options(**options), confined=not no_sandbox, advance=advance, **own)
         report = graded.by_cause() if chosen_form(form, output) == "text" else graded.by_student()
     except GdbridgeError as error:
@@ -56,7 +59,7 @@ def grade(
 
 @contextlib.contextmanager
 def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """On a terminal's standard error. It has no thread of its own, since grading forks."""
+    """Show a progress bar if standard error is a terminal. It has no thread of its own, since grading forks."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return

@@ -14,7 +14,7 @@ from gdbridge.cli.common import deliver, shared_options, start_octave_early
 @click.option("--update", is_flag=True, help="Rewrite the stale numbers, and fill tables that are wholly blank.")
 @click.option("--fill", is_flag=True, help="As --update, and fill every blank cell.")
 @click.option("--columns", metavar="NAME,...", help="With --exercise: each column's name, or - to leave it out.")
-@shared_options(without=("generate", "seed", "trace", "rtol", "atol"))
+@shared_options(without=("generate", "seed", "ignore", "map", "trace", "rtol", "atol"))
 def notes(files: tuple[str, ...], columns: str | None, form: str | None, output: Path | None, **options: Any) -> int:
     """Check the tables and outputs printed in course notes.
 
@@ -22,8 +22,6 @@ def notes(files: tuple[str, ...], columns: str | None, form: str | None, output:
     <!-- gdbridge: gradient-descent three-points --> ties the next table or paragraph to a case; --exercise and
     --case tie all the others. Code blocks that are followed by an output block are run.
     """
-    if output and any(output.exists() and Path(file).exists() and output.samefile(file) for file in files):
-        raise click.UsageError(f"--output would replace {output} with the report. To change the notes, use --update.")
     start_octave_early()
     names = columns.split(",") if columns else ()
     return deliver(

@@ -15,7 +15,7 @@ def new(name: str, origin: str) -> None:
 
     Writes NAME.toml and the other language's signature to fill in. Nothing is overwritten.
     """
-    from gdbridge.pipeline.scaffold import start_exercise
+    from gdbridge.scaffold import start_exercise
 
     click.echo("\n".join(start_exercise(Path(name), origin)))
 
@@ -37,7 +37,7 @@ def list_exercises(folder: Path | None) -> None:
 @click.command()
 def doctor() -> int:
     """Check the installation, with a round trip through Octave and Python."""
-    from gdbridge.pipeline.health import findings
+    from gdbridge.doctor import findings
 
     status = 0
     for healthy, text in findings():

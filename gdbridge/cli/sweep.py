@@ -9,7 +9,7 @@ import click
 from gdbridge.cli.common import deliver, shared_options, start_octave_early
 
 if TYPE_CHECKING:
-    from gdbridge.results import Report
+    from gdbridge.model.result import Report
 
 
 def _axes(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """From an exercise and the options to the cases that run."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +10,19 @@ from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.datafile import read_table
 from gdbridge.exercise.definition import CaseEntry, Exercise, Input
 from gdbridge.exercise.generate import DEFAULT_COUNT, generated_cases, varied_cases
-from gdbridge.exercise.inputs import as_value
-from gdbridge.names import closest, likeness, meaning
+from gdbridge.exercise.inputs import as_text, as_value
+from gdbridge.exercise.kinds import describe_inputs
+from gdbridge.model.case import Case
+from gdbridge.model.value import Array, Value, is_whole
+from gdbridge.names import alike, closest, match_names
 from gdbridge.options import Options
-from gdbridge.values import Array, Case, Value, is_whole
 
 
-def select_cases(exercise: Exercise, options: Options) -> list[Case]:
-    """With --set, --data or --case just that case, unless --generate asks for more; else all, and generated ones."""
+def select_cases(exercise: Exercise, options: Options, counts: Collection[str] = ()) -> list[Case]:
+    """Return all of an exercise's cases and generated ones, or the one that --set, --data or --case picks.
+
+    --generate adds variations of that one, in which the inputs that the code uses as `counts` stay.
+    """
     if not options.picks_one_case:
         own = [entry_case(exercise, entry) for entry in exercise.cases]
         count = DEFAULT_COUNT if options.generate is None else options.generate
@@ -26,7 +31,8 @@ def select_cases(exercise: Exercise, options: Options) -> list[Case]:
     if options.inputs or options.data:
         inputs = _filled(exercise, case.inputs, options.inputs, Path(options.data) if options.data else None)
         case = Case(Path(options.data).name if options.data else "given", inputs)
-    return [case, *varied_cases(case, options.generate or 0, options.seed, exercise)]
+    kinds = describe_inputs([case], exercise, counts).kinds
+    return [case, *varied_cases(case, options.generate or 0, options.seed, kinds, exercise)]
 
 
 def named_case(exercise: Exercise, name: str | None, seed: int = 0) -> Case:
@@ -40,7 +46,7 @@ def named_case(exercise: Exercise, name: str | None, seed: int = 0) -> Case:
 
 
 def entry_case(exercise: Exercise, entry: CaseEntry) -> Case:
-    """The first case fills what a later one leaves out."""
+    """Return one of the exercise file's cases. The first case fills what a later one leaves out."""
     base = {} if entry is exercise.cases[0] else entry_case(exercise, exercise.cases[0]).inputs
     try:
         data = exercise.path.parent / entry.data if entry.data else None
@@ -49,29 +55,31 @@ def entry_case(exercise: Exercise, entry: CaseEntry) -> Case:
         raise GdbridgeError(f"{exercise.path}, case {entry.name}: {error}") from None
 
 
-def free_cases(parameters: Sequence[str], options: Options) -> list[Case]:
-    """The case that --set and --data make where there is no exercise."""
+def free_cases(parameters: Sequence[str], options: Options, counts: Collection[str]) -> list[Case]:
+    """Return the case that --set and --data make where there is no exercise, and any variations of it."""
     if options.case:
         raise GdbridgeError(f"--case {options.case} needs an exercise. Name one with --exercise.")
     inputs = given_inputs(options.inputs, parameters)
     if options.data:
         table = read_table(Path(options.data))
-        parts = {"features": table[:, :-1], "targets": table[:, -1:], "points": table}
-        from_data = {name: parts[role] for name in parameters if (role := meaning(name)) in parts}
+        parts = {"X": table[:, :-1], "y": table[:, -1:], "points": table}
+        from_data = {name: parts[part] for part, name in match_names(parts, parameters).items()}
         if not from_data:
             raise GdbridgeError(f"--data needs a parameter named like X, y or points; got {', '.join(parameters)}.")
         inputs = from_data | inputs
-    case = Case("given", inputs)
-    return [case, *varied_cases(case, options.generate or 0, options.seed)]
+    case = Case("given", {name: inputs[name] for name in parameters if name in inputs})
+    kinds = describe_inputs([case], None, counts).kinds
+    return [case, *varied_cases(case, options.generate or 0, options.seed, kinds)]
 
 
 def given_inputs(given: Mapping[str, object], known: Sequence[str]) -> dict[str, Value]:
+    """Return the values that a user gave, each under the known name that it stands for."""
     inputs = {}
     for name, value in given.items():
-        alike = [name] if name in known else [other for other in known if likeness(name, other)]
-        if len(alike) != 1:
+        meant = [name] if name in known else [other for other in known if alike(name, other)]
+        if len(meant) != 1:
             raise GdbridgeError(f"There is no input named {name}. {closest(name, list(known))}")
-        inputs[alike[0]] = as_value(name, value)
+        inputs[meant[0]] = as_value(name, value)
     return inputs
 
 
@@ -95,13 +103,13 @@ def _filled(
 
 
 def _conformed(name: str, value: Value, declared: Input, sizes: dict[str, tuple[int, str]]) -> Value:
-    """The value with vectors as columns, once it is seen to have the declared shape."""
+    """Return the value with vectors as columns, once it is seen to have the declared shape."""
     shape = [] if declared.shape is None and declared.range else declared.shape
     if shape is None:
         return value
     wanted = ("a number", "a vector", "a matrix")[len(shape)]
-    if not isinstance(value, np.ndarray):
-        raise GdbridgeError(f"Input {name} is {str(value)!r}, but should be {wanted}.")
+    if not isinstance(value, np.ndarray) or value.ndim > 2:
+        raise GdbridgeError(f"Input {name} is {as_text(value)!r:.80}, but should be {wanted}.")
     if not value.size or (not shape and value.size > 1) or (len(shape) == 1 and min(value.shape) > 1):
         raise GdbridgeError(f"Input {name} is {value.shape[0]}x{value.shape[1]}, but should be {wanted}.")
     if declared.whole and not (is_whole(value) and (value.min() >= 0 or (declared.range or (0,))[0] < 0)):

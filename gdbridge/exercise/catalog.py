@@ -1,5 +1,6 @@
 """Where exercise files are. Light enough for `gdbridge list`."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -21,29 +22,29 @@ def bundled() -> list[Path]:
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path, 10 * MEGABYTE))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise GdbridgeError(f"{path} is not valid TOML: {error}.") from None
+    except (ValueError, RecursionError) as error:  # a number of thousands of digits is a plain ValueError
+        raise GdbridgeError(f"{path} is not valid TOML: {str(error).partition(';')[0]}.") from None
 
 
 def is_exercise_file(path: Path) -> bool:
-    """Other tools' TOML files, such as pyproject.toml, may share a folder with exercises."""
+    """Return whether a file is an exercise. Other tools' TOML files, such as pyproject.toml, may share its folder."""
     return path.suffix.lower() == ".toml" and bool({"octave", "python", "cases"} & read_toml(path).keys())
 
 
 def exercise_files(target: str | Path) -> list[Path]:
-    """The files that an exercise's name, file or folder stands for."""
+    """Return the files that an exercise's name, file or folder stands for."""
     path = Path(target)
     if path.suffix.lower() == ".toml":
         return [path]
     named = [file for file in bundled() if file.stem == target]
     if isinstance(target, str) and named:
         return named
-    if Path(f"{target}.toml").is_file():
+    if os.path.isfile(f"{target}.toml"):
         return [Path(f"{target}.toml")]
-    if path.is_dir():
+    if os.path.isdir(path):
         found = sorted(file for pattern in ("*.toml", "*/*.toml") for file in path.glob(pattern))
         if files := [file for file in found if is_exercise_file(file)]:
             return files
         raise GdbridgeError(f"{path} holds no exercise files (*.toml). Start one with `gdbridge new`.")
     known = closest(str(target), [file.stem for file in bundled()])
-    raise GdbridgeError(f"{target} is not an exercise, a TOML file or a folder. {known}")
+    raise GdbridgeError(f"{target!s:.200} is not an exercise, a TOML file or a folder. {known}")

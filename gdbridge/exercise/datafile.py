@@ -10,7 +10,7 @@ import numpy as np
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.files import MEGABYTE, read_bytes, read_text
-from gdbridge.values import Array
+from gdbridge.model.value import Array
 
 _LIMIT = 500 * MEGABYTE
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")

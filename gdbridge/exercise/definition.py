@@ -57,6 +57,10 @@ class Exercise(_Table):
     steps: list[str] = []
     paths: dict[str, str] = {}
     required: list[str] = []
+    accept: list[str] = []
+    ignore: list[str] = []
+    map: dict[str, str | int] | list[str] = {}
+    unlike: list[str] = []
     points: float = Field(1, ge=0)
     sizes: dict[str, tuple[int, int]] = {}
     inputs: dict[str, Input] = {}
@@ -72,7 +76,7 @@ class Exercise(_Table):
         return list(dict.fromkeys([*self.inputs, *self.cases[0].inputs]))
 
     def code(self, spec: str) -> Path:
-        """Where one of its files is, with any `:function` kept."""
+        """Return where one of its files is, with any `:function` kept."""
         in_library = self.is_bundled and spec.startswith(("octave/", "python_ref/"))
         return (catalog.LIBRARY if in_library else self.path.parent) / spec
 
@@ -126,6 +130,8 @@ def _check_references(exercise: Exercise) -> None:
     for name, declared in exercise.inputs.items():
         if declared.range and declared.range[0] > declared.range[1]:
             refuse(f"inputs.{name}.range", "should be [low, high].")
+        if declared.range and max(map(abs, declared.range)) > (limit := 1e15 if declared.whole else 1e300):
+            refuse(f"inputs.{name}.range", f"is too wide; keep it between {-limit:g} and {limit:g}.")
         if any(isinstance(size, int) and not 1 <= size <= 1000 for size in declared.shape or ()):
             refuse(f"inputs.{name}.shape", "should hold names, or sizes from 1 to 1000.")
     for name in exercise.paths.keys() - exercise.steps:

@@ -1,18 +1,20 @@
 """Seeded cases that find what obvious inputs hide."""
 
+from functools import partial
+
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.definition import Exercise, Input
-from gdbridge.names import meaning
-from gdbridge.values import Array, Case, Value, is_whole
+from gdbridge.model.case import Case, Kinds
+from gdbridge.model.value import Array, Value, with_floats
 
 DEFAULT_COUNT = 20
 COUNT_LIMIT = 10_000
 
 
 def generated_cases(exercise: Exercise, first: Case, count: int, seed: int) -> list[Case]:
-    """Cases drawn from the declared sizes and ranges. Inputs with no range keep the first case's value."""
+    """Return cases drawn from the declared sizes and ranges. Inputs with no range keep the first case's value."""
     drawn = {name: declared for name, declared in exercise.inputs.items() if declared.range}
     cases = []
     for number in range(_allowed(count) if drawn else 0):
@@ -42,29 +44,22 @@ def _draw(declared: Input, shape: list[int], random: np.random.Generator, least:
     return values
 
 
-def varied_cases(case: Case, count: int, seed: int, exercise: Exercise | None = None) -> list[Case]:
-    """Cases near the user's own. Counts, labels, tolerances and columns of ones stay as they are."""
+def varied_cases(case: Case, count: int, seed: int, kinds: Kinds, exercise: Exercise | None = None) -> list[Case]:
+    """Return cases near the user's own. Counts, labels and columns of ones stay as they are."""
+    fixed = {name for name, kind in kinds.items() if kind == "count"}
+    fixed |= {name for name, declared in exercise.inputs.items() if declared.whole} if exercise else set()
     cases = []
     for number in range(_allowed(count)):
-        random = np.random.default_rng([seed, number])
-        inputs = dict(case.inputs)
-        for name, value in case.inputs.items():
-            declared = exercise.inputs.get(name) if exercise else None
-            if isinstance(value, np.ndarray) and not _is_fixed(name, value, declared):
-                inputs[name] = _vary(value, random)
+        vary = partial(_vary, random=np.random.default_rng([seed, number]))
+        inputs = {name: value if name in fixed else with_floats(value, vary) for name, value in case.inputs.items()}
         cases.append(Case(f"varied-{number + 1}", inputs, generated=True))
     return cases
 
 
-def _is_fixed(name: str, value: Array, declared: Input | None) -> bool:
-    if declared:
-        return declared.whole
-    is_count = meaning(name) in ("count", "samples") or name in ("n", "N", "k")
-    is_labels = meaning(name) == "targets" and set(np.unique(value)) == {0, 1}
-    return np.iscomplexobj(value) or is_labels or meaning(name) == "tolerance" or (is_count and is_whole(value))
-
-
 def _vary(value: Array, random: np.random.Generator) -> Array:
+    is_labels = value.size > 2 and value.size in value.shape and set(np.unique(value)) == {0, 1}
+    if is_labels or np.iscomplexobj(value) or not value.size:
+        return value
     if value.size == 1:  # a step size stays stable by shrinking
         return significant((value if value.any() else np.ones((1, 1))) * random.uniform(0.5, 1), 3)
     spread = np.abs(value).mean(axis=0) if len(value) > 1 else np.abs(value).mean()
@@ -73,7 +68,7 @@ def _vary(value: Array, random: np.random.Generator) -> Array:
 
 
 def significant(values: Array, digits: int) -> Array:
-    """Rounded so as to be short to print and type."""
+    """Return the values rounded, so that they are short to print and type."""
     return np.array([float(f"{x:.{digits}g}") for x in values.flat]).reshape(values.shape)
 
 

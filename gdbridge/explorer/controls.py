@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gdbridge.comparing.targets import pair_of_exercise
 from gdbridge.errors import GdbridgeError
-from gdbridge.explorer.bench import Bench
+from gdbridge.explorer.editable_pair import EditablePair
 from gdbridge.judge.wording import element_name
+from gdbridge.model.case import Case
+from gdbridge.model.value import Array
 from gdbridge.names import meaning
-from gdbridge.pipeline.jobs import exercise_comparison
 from gdbridge.report.landscape import NAMES, Landscape, Window, parameter_paths
 from gdbridge.report.svg import Axis, round_step
-from gdbridge.values import Array, Case
 
 STEP_LIMIT = 30
 _COURSE_THETA = (-1.0, 3.0, 0.1)
@@ -65,7 +66,7 @@ class Controls:
 
     def value(self, role: str, case: Case) -> float:
         slider = self.having(role)
-        return float(np.ravel(case.inputs[slider.input])[slider.index]) if slider else np.nan  # type: ignore[arg-type]
+        return float(case.arrays[slider.input].flat[slider.index]) if slider else np.nan
 
     def start(self, case: Case) -> Array:
         return np.array([self.value("x", case), self.value("y", case)])
@@ -82,9 +83,9 @@ class Controls:
         return Case("explored", {**self.base.inputs, **inputs})
 
 
-def controls_for(bench: Bench) -> Controls:
-    base = bench.comparison.cases[0]
-    plain = Controls(base, _plain_sliders(bench))
+def controls_for(pair: EditablePair) -> Controls:
+    base = pair.comparison.cases[0]
+    plain = Controls(base, _plain_sliders(pair))
     land = Landscape.of(base.inputs)
     start = [s for s in plain.sliders if meaning(s.input) == "parameters"] or [s for s in plain.sliders if not s.role]
     if not (land and plain.having("rate")):
@@ -95,29 +96,29 @@ def controls_for(bench: Bench) -> Controls:
     settings = {"rate": land.alpha_limit / 2, "count": 2}
     sliders = [replace(s, value=settings[s.role]) for s in plain.sliders if s.role]
     sliders += [replace(slider, value=value) for slider, value in zip(start, trial, strict=False)]
-    first = _first_step(bench, land, Controls(base, sliders).case({}))
+    first = _first_step(pair, land, Controls(base, sliders).case({}))
     if first is None:
         return plain
-    return _for_descent(bench, plain, land, start[::-1] if np.array_equal(first, trial[::-1]) else start)
+    return _for_descent(pair, plain, land, start[::-1] if np.array_equal(first, trial[::-1]) else start)
 
 
-def _first_step(bench: Bench, land: Landscape, case: Case) -> Array | None:
+def _first_step(pair: EditablePair, land: Landscape, case: Case) -> Array | None:
     """Where a descent of this cost starts; None if the code is no such thing. Broken code goes by its exercise."""
-    result = bench.judged(case)
-    if not land.descent_columns(result) and bench.standard:
-        result = exercise_comparison(bench.standard).judge([case])[0]
+    result = pair.judged(case)
+    if not land.descent_columns(result) and pair.loaded:
+        result = pair_of_exercise(pair.loaded).comparison.judge([case])[0]
     columns = land.descent_columns(result)
     return np.ravel(parameter_paths(result, columns)[0].rows[:1]) if columns else None
 
 
-def _plain_sliders(bench: Bench) -> list[Slider]:
-    comparison, sliders = bench.comparison, []
-    declared = bench.standard.exercise.inputs if bench.standard else {}
+def _plain_sliders(pair: EditablePair) -> list[Slider]:
+    comparison, sliders = pair.comparison, []
+    declared = pair.loaded.exercise.inputs if pair.loaded else {}
     # An input that one side sets for itself stays as it is: moving it would part two right programs.
-    taken = [{b.input for b in side.calling.bindings if b.axis is None} for side in comparison.sides]
-    for name, value in comparison.cases[0].inputs.items():
+    taken = [side.calling.taken for side in comparison.sides]
+    for name, value in comparison.cases[0].arrays.items():
         kind, means = comparison.kinds[name], meaning(name)
-        if not (isinstance(value, np.ndarray) and np.isrealobj(value) and all(name in inputs for inputs in taken)):
+        if not (np.isrealobj(value) and all(name in inputs for inputs in taken)):
             continue
         if kind == "count":
             count = float(value.flat[0])
@@ -137,9 +138,9 @@ def _plain_sliders(bench: Bench) -> list[Slider]:
     return sliders
 
 
-def _for_descent(bench: Bench, plain: Controls, land: Landscape, start: list[Slider]) -> Controls:
+def _for_descent(pair: EditablePair, plain: Controls, land: Landscape, start: list[Slider]) -> Controls:
     """The course page's ranges where they suit the data, and else ranges made to fit."""
-    options = bench.comparison.reference.options
+    options = pair.comparison.reference.options
     given = {meaning(name) for name in options.inputs}
     is_new_data = bool(options.data or given & {"features", "points"})
     changed = {}

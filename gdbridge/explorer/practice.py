@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from gdbridge.diagnose.trials import Replays
 from gdbridge.explorer.controls import STEP_LIMIT
 from gdbridge.judge.printed import NUMBER, Printed
-from gdbridge.pipeline.causes.trials import Replays
-from gdbridge.results import Result
-from gdbridge.values import Case
+from gdbridge.model.case import Case
+from gdbridge.model.result import Result
 
 _COLUMN_LIMIT = 6
 _SLACK = 5e-4  # relative: what working by hand from four decimals can lose
@@ -29,7 +29,7 @@ class Blank:
 
 
 @dataclass(frozen=True)
-class Mark:
+class CellMark:
     state: Literal["right", "near", "wrong"]
     hint: str = ""
 
@@ -50,38 +50,41 @@ def blanks(result: Result, guide: int) -> list[Blank]:
 
 def marks(
     cells: list[Blank], typed: Mapping[str, str], mistaken: Callable[[Blank], Iterator[tuple[float, str]]]
-) -> dict[str, Mark]:
+) -> dict[str, CellMark]:
     """`mistaken` gives the values that known mistakes put in a cell, each with its explanation."""
     return {b.key: _mark(typed[b.key], b, mistaken) for b in cells if typed.get(b.key, "").strip()}
 
 
-def steps_done(cells: list[Blank], given: Mapping[str, Mark]) -> int:
+def steps_done(cells: list[Blank], given: Mapping[str, CellMark]) -> int:
     """The last step up to which every cell is right; -1 if there is none."""
     wanting = [b.step for b in cells if b.key not in given or given[b.key].state != "right"]
     return min(wanting, default=cells[-1].step + 1 if cells else 0) - 1
 
 
 def replayed(replays: Replays | None, case: Case, blank: Blank) -> Iterator[tuple[float, str]]:
-    for mistakes, side in replays.singles[1:] if replays else ():
-        series = side.runs([case])[0].steps.get(blank.variable)
+    """Yield what each known mistake would put in a cell, with its explanation."""
+    for mistake, (run,) in replays.runs([case]) if replays else ():
+        series = run.steps.get(blank.variable)
         if series and series.start <= blank.step < series.stop and blank.column < series.rows.shape[1]:
-            yield float(series.rows[blank.step - series.start, blank.column].real), mistakes[0].message
+            yield float(series.rows[blank.step - series.start, blank.column].real), mistake.message
 
 
-def _mark(text: str, blank: Blank, mistaken: Callable[[Blank], Iterator[tuple[float, str]]]) -> Mark:
+def _mark(text: str, blank: Blank, mistaken: Callable[[Blank], Iterator[tuple[float, str]]]) -> CellMark:
     typed = _read(text)
     if typed is None:
-        return Mark("wrong", "Type a number such as 0.25, or a fraction such as 1/4.")
+        return CellMark("wrong", "Type a number such as 0.25, or a fraction such as 1/4.")
     if not math.isfinite(blank.answer):
-        return Mark("wrong", "The code has no finite value here.")
+        return CellMark("wrong", "The code has no finite value here.")
     if _is_right(typed, blank.answer):
-        return Mark("right")
+        return CellMark("right")
     if typed.holds(blank.answer) or abs(typed.value - blank.answer) <= 10 * _SLACK * abs(blank.answer):
-        return Mark("near", "Close. Carry four decimals through the working.")
+        return CellMark("near", "Close. Carry four decimals through the working.")
     message = next(
         (message for value, message in mistaken(blank) if math.isfinite(value) and _is_right(typed, value)), None
     )
-    return Mark("wrong", f"You get {text.strip()} from a method that {message}" if message else "That is not it yet.")
+    return CellMark(
+        "wrong", f"You get {text.strip()} from a method that {message}" if message else "That is not it yet."
+    )
 
 
 def _read(text: str) -> Printed | None:

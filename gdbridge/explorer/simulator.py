@@ -1,6 +1,6 @@
 """From the state of the page to the pieces of HTML that show it. The page holds all state, so tabs never interfere."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cached_property, lru_cache, partial
 from typing import Annotated, Any, Literal
 
@@ -8,9 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.explorer import practice, worked
-from gdbridge.explorer.bench import Bench, open_bench
 from gdbridge.explorer.controls import controls_for
+from gdbridge.explorer.editable_pair import EditablePair, open_editable
 from gdbridge.judge.wording import number
+from gdbridge.model.case import Case
+from gdbridge.model.result import Result
 from gdbridge.options import Options
 from gdbridge.report.descent_figures import ZOOMS, fitted_line
 from gdbridge.report.figures import column_name, descent_figures, figures
@@ -18,8 +20,6 @@ from gdbridge.report.html import table_of, templates
 from gdbridge.report.landscape import NAMES, Columns, parameter_columns
 from gdbridge.report.layout import output_table, step_table
 from gdbridge.report.svg import Figure, short
-from gdbridge.results import Result
-from gdbridge.values import Case
 
 _ROW_LIMIT = 61
 _Edits = tuple[tuple[str, str], ...]
@@ -40,9 +40,9 @@ class State(BaseModel):
 
 
 class Simulator:
-    def __init__(self, bench: Bench) -> None:
-        self.bench = bench
-        self.controls = controls_for(bench)
+    def __init__(self, pair: EditablePair) -> None:
+        self.pair = pair
+        self.controls = controls_for(pair)
         self._pages = templates(__package__)
         self._pages.filters.update(short=short, number=number, figure=worked.figure)
         self._parts: Any = self._pages.get_template("view.html").module
@@ -51,56 +51,56 @@ class Simulator:
         self._case = lru_cache(4)(lambda values: self.controls.case(dict(values)))
 
     @cached_property
-    def normal(self) -> Bench | None:
+    def normal(self) -> EditablePair | None:
         """The normal equation on the same data."""
-        land, side = self.controls.land, self.bench.comparison.reference
+        land, side = self.controls.land, self.pair.comparison.reference
         if not land:
             return None
         options = Options(inputs={"X": land.X, "y": land.y}, timeout=side.options.timeout)
-        return open_bench(side.session, ["normal-equation"], options)
+        return open_editable(side.session, ["normal-equation"], options)
 
     def page(self, nonce: str, size_limit: int) -> str:
         return self._pages.get_template("explorer.html").render(
-            bench=self.bench, normal=self.normal, controls=self.controls, nonce=nonce, size_limit=size_limit
+            pair=self.pair, normal=self.normal, controls=self.controls, nonce=nonce, size_limit=size_limit
         )
 
     def view(self, state: State) -> dict[str, Any]:
         """`html` holds the content of elements by id. Unless `final`, asking again with `examine` may add to it."""
-        bench = self.normal if state.pair == "normal" and self.normal else self.bench
-        case = self._case(tuple(state.values.items())) if bench is self.bench else bench.comparison.cases[0]
+        pair = self.normal if state.pair == "normal" and self.normal else self.pair
+        case = self._case(tuple(state.values.items())) if pair is self.pair else pair.comparison.cases[0]
         try:
             if state.edits or state.attempt:
-                bench = self._edited(bench, tuple(state.edits.items()), state.attempt)
-            result = bench.examined(case) if state.examine else bench.judged(case)
+                pair = self._edited(pair, tuple(state.edits.items()), state.attempt)
+            result = pair.examined(case) if state.examine else pair.judged(case)
         except GdbridgeError as error:
-            result = Result(case.name, "error", str(error), inputs=case.inputs, labels=bench.comparison.labels)
+            result = Result.of(case.name, "error", str(error), inputs=case.inputs, labels=pair.comparison.labels)
         final = state.examine or result.verdict in ("match", "error")
-        shown = self._normal(result) if state.pair == "normal" else self._main(state, bench, case, result)
+        shown = self._normal(result) if state.pair == "normal" else self._main(state, pair, case, result)
         verdict = self._parts.verdict(result, searching=not final)
         html = shown.pop("html") | {"verdict": verdict, "echo": self._parts.echo(result)}
         return {"html": {f"{state.pair}-{name}": str(part) for name, part in html.items()}, "final": final, **shown}
 
     @staticmethod
-    def _edit(bench: Bench, edits: _Edits, _attempt: int) -> Bench:
-        return bench.edited(dict(edits))
+    def _edit(pair: EditablePair, edits: _Edits, _attempt: int) -> EditablePair:
+        return pair.edited(dict(edits))
 
     def _normal(self, result: Result) -> dict[str, Any]:
         land = self.controls.land
         thetas = [theta.real for theta in result.outputs.get("theta", ()) if theta.shape == (2,)]
         drawn = [fitted_line(land, thetas, "The line in one step")] if land and land.is_line else []
-        table = output_table(replace(result, first_difference=None) if result.verdict == "match" else result)
+        table = output_table(result)
         return {"html": {"table": self._parts.table(table, result), "figures": self._parts.figures(drawn, result)}}
 
-    def _main(self, state: State, bench: Bench, case: Case, result: Result) -> dict[str, Any]:
+    def _main(self, state: State, pair: EditablePair, case: Case, result: Result) -> dict[str, Any]:
         land, window = self.controls.land, self.controls.window
         columns = next(parameter_columns(result, 2), None) if window else None
         columns = (land.descent_columns(result) if land and window else None) or columns
         headers = {column_name(result, column): name for column, name in zip(columns or (), NAMES, strict=False)}
-        guide = bench.comparison.sides.index(bench.guide)
+        guide = pair.comparison.sides.index(pair.guide)
         last, marks, lesson = worked.last_step(result), {}, ""
         if state.mode == "practice" and result.steps:
             cells = practice.blanks(result, guide)
-            mistaken = partial(practice.replayed, bench.standard.replays if bench.standard else None, case)
+            mistaken = partial(practice.replayed, pair.loaded.replays if pair.loaded else None, case)
             marks = practice.marks(cells, state.typed, mistaken)
             done = practice.steps_done(cells, marks)
             names = {column: column_name(result, column) for column in practice.practice_columns(result)}

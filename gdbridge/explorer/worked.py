@@ -4,18 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdbridge.judge.closeness import close
+from gdbridge.correspond.closeness import close
 from gdbridge.judge.wording import number
+from gdbridge.model.result import Result, Steps
+from gdbridge.model.run import Series
+from gdbridge.model.value import Array
 from gdbridge.names import meaning
 from gdbridge.report.landscape import Columns, Landscape, parameter_paths
-from gdbridge.results import Result, Steps
-from gdbridge.values import Array, Series
 
 _POINT_LIMIT = 6  # rows of the data that are written out
 
 
 @dataclass(frozen=True, eq=False)
-class Claim:
+class WorkedValue:
     """A number worked out from the formula, and what each side that gives another has instead."""
 
     value: float
@@ -32,9 +33,9 @@ class Working:
     before: Array
     rows: list[tuple[float, ...]]  # x, y, h, h - y and (h - y) x of the first points, at `before`
     sums: Array
-    thetas: list[Claim]
+    thetas: list[WorkedValue]
     misses: Array  # h - y of the first points, after the step
-    cost: Claim
+    cost: WorkedValue
 
 
 def figure(value: float) -> str:
@@ -65,11 +66,11 @@ def working(result: Result, land: Landscape, columns: Columns, alpha: float, gui
         return None
     costs = [s for name, s in result.steps.items() if meaning(name) == "cost"]
 
-    def claim(value: float, sides: tuple[Series, ...], column: int) -> Claim:
+    def claim(value: float, sides: tuple[Series, ...], column: int) -> WorkedValue:
         rows = [(label, _row(series, step)) for label, series in zip(result.labels, sides, strict=False)]
         given = [(label, float(row[column].real)) for label, row in rows if row is not None]
         scale = np.abs(before).max() if sides is paths else land.cost(np.zeros(2)) * 1e-6
-        return Claim(
+        return WorkedValue(
             value, [(label, v) for label, v in given if not close(np.array([v, scale]), np.array([value, scale]), 1e-7)]
         )
 

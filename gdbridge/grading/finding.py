@@ -1,17 +1,17 @@
 """Which of a student's files is the answer to an exercise."""
 
 import contextlib
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from gdbridge.comparing.fitting import fit, own_program, program_for
 from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.definition import Exercise, course
 from gdbridge.files import read_text
+from gdbridge.languages.program import CODE_SUFFIXES, Program, load
+from gdbridge.languages.usage import defined_names
 from gdbridge.names import plain
-from gdbridge.pipeline.fit import fit, own_program, program_for
-from gdbridge.runners.program import CODE_SUFFIXES, Program, load
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class Code:
             (attempt, program)
             for attempt in found
             for program in ([attempt.program] if attempt.program else self._choices.get(attempt.path, []))
-            if (score := fit(program, exercise)) and not any(fit(program, rival) > score for rival in rivals)
+            if (score := fit(program, exercise)) and not any((fit(program, rival) or score) > score for rival in rivals)
         ]
         return [attempt for attempt, program in fitting if not program.is_script] or [a for a, _ in fitting]
 
@@ -89,7 +89,7 @@ def _bears_name(attempt: Attempt, names: set[str]) -> bool:
         return plain(program.entry.name) in names or (
             program.language == "octave" and not program.is_script and plain(attempt.path.stem) in names
         )
-    defined = re.findall(r"\b(?:def|function)\b[^(\n]{0,200}?\b(\w+) ?\(", _text(attempt.path))
+    defined = defined_names(_text(attempt.path))
     return any(plain(name) in names for name in [attempt.path.stem, *defined])
 
 

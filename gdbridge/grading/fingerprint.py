@@ -1,19 +1,19 @@
 """A digest of all that grades depend on, other than the submissions."""
 
 import hashlib
+import io
 import shutil
 from dataclasses import fields
 from importlib.metadata import version
 
 import numpy as np
 
+from gdbridge.comparing.fitting import own_program
+from gdbridge.execution import install, scratch, wire
 from gdbridge.grading.marker import Marker
 from gdbridge.grading.submission import Submission
-from gdbridge.pipeline.fit import own_program
-from gdbridge.runners import scratch
-from gdbridge.runners.data_files import DEPTH, copy_data
-from gdbridge.runners.octave import install
-from gdbridge.runners.program import Program
+from gdbridge.languages.data_files import DEPTH, copy_data
+from gdbridge.languages.program import Program
 
 
 def fingerprint(marker: Marker) -> str:
@@ -22,20 +22,17 @@ def fingerprint(marker: Marker) -> str:
     names = [field.name for field in fields(rules.options) if field.name not in ("progress", "inputs", "data")]
     parts: list[object] = [getattr(rules.options, name) for name in names]
     parts += [version("gdbridge"), np.__version__, install.executable().resolve(), rules.memory, bool(rules.sandbox)]
-    for standard in marker.standards:
-        exercise = standard.exercise
+    for loaded in marker.exercises:
+        exercise = loaded.exercise
         parts.append(exercise.model_dump_json(exclude={"path"}))
         for spec in filter(None, (exercise.octave, exercise.python, exercise.truth)):
             program = own_program(exercise, spec)
             parts += [source.text for source in (program.source, *program.helpers.values())]
             parts.append(_data_digest(program))
-        for case in standard.cases:
-            parts += [
-                (name, value.shape, hashlib.sha256(value.tobytes()).digest())
-                if isinstance(value, np.ndarray)
-                else value
-                for name, value in case.inputs.items()
-            ]
+        for case in loaded.cases:
+            encoded = io.BytesIO()
+            wire.write(encoded, {name: [value] for name, value in case.inputs.items()})
+            parts.append(hashlib.sha256(encoded.getbuffer()).digest())
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 

@@ -13,8 +13,8 @@ from gdbridge.errors import GdbridgeError
 from gdbridge.files import write_atomic
 from gdbridge.grading import exports
 from gdbridge.grading.marks import Grade
+from gdbridge.model.result import Report, Result
 from gdbridge.report import render
-from gdbridge.results import Report, Result
 
 _RECORDS = ".gdbridge"
 GRADE_JSON = TypeAdapter(Grade)

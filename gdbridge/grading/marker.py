@@ -9,20 +9,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from gdbridge.comparing.fitting import fitting_exercise
+from gdbridge.comparing.jobs import finished
+from gdbridge.comparing.loaded_exercise import LoadedExercise
+from gdbridge.comparing.targets import pair_of_program
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution import scratch
+from gdbridge.execution.confined import ConfinedProcess
+from gdbridge.execution.sandbox import NoSandbox, Sandbox
+from gdbridge.execution.session import Session, launch_unconfined
 from gdbridge.exercise.definition import Exercise, course
 from gdbridge.grading.finding import Attempt, Code
 from gdbridge.grading.marks import Mark, Parting, Status
 from gdbridge.grading.submission import Submission
+from gdbridge.model.check import Difference, Verdict, gravest
+from gdbridge.model.result import Result
 from gdbridge.options import Options
-from gdbridge.pipeline.fit import fitting_exercise
-from gdbridge.pipeline.jobs import check_program
-from gdbridge.pipeline.standard import Standard
-from gdbridge.results import Difference, Result, Verdict, gravest
-from gdbridge.runners import scratch
-from gdbridge.runners.confined import ConfinedProcess
-from gdbridge.runners.sandbox import NoSandbox, Sandbox
-from gdbridge.runners.session import Session, launch_unconfined
 
 _STATUS: dict[Verdict, Status] = {"match": "right", "differ": "wrong", "error": "failed", "unsure": "unsure"}
 _ATTEMPT_LIMIT = 5
@@ -39,7 +41,7 @@ class Rules:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class MarkedAnswer:
     mark: Mark
     results: list[Result]  # for the feedback page
 
@@ -61,16 +63,16 @@ class Marker:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self._session = _Session(rules.sandbox, rules.memory)
-        self.standards = [Standard(self._session, exercise, rules.options) for exercise in rules.exercises]
+        self.exercises = [LoadedExercise(self._session, exercise, rules.options) for exercise in rules.exercises]
 
     def prepare(self) -> list[Result]:
         """Run each reference, and refuse one that would fail the whole class."""
         results: list[Result] = []
-        for standard in self.standards:
-            results += check_program(standard, self._session, standard.reference.program)
+        for loaded in self.exercises:
+            results += finished(pair_of_program(loaded, self._session, loaded.reference.program))
             if faulty := next((result for result in results if result.verdict in ("differ", "error")), None):
                 raise GdbridgeError(
-                    f"Nobody is graded, since the reference of {standard.exercise.name} fails its own exercise"
+                    f"Nobody is graded, since the reference of {loaded.exercise.name} fails its own exercise"
                     f" in {faulty.name}. {faulty.message}"
                 )
         return results
@@ -78,31 +80,31 @@ class Marker:
     def rest(self) -> None:
         self._session.rest()
 
-    def mark(self, submission: Submission) -> list[Outcome]:
+    def mark(self, submission: Submission) -> list[MarkedAnswer]:
         """Works from within the copy, so that reports name the student's files as the student does."""
         folder = scratch.new_folder()
         try:
             problems = submission.copy_to(folder)
             with contextlib.chdir(folder):
                 code = Code(Path())
-                return [self._outcome(standard, code, problems) for standard in self.standards]
+                return [self._outcome(loaded, code, problems) for loaded in self.exercises]
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def _outcome(self, standard: Standard, code: Code, problems: list[str]) -> Outcome:
-        exercise = standard.exercise
-        outcomes: list[Outcome] = []
+    def _outcome(self, loaded: LoadedExercise, code: Code, problems: list[str]) -> MarkedAnswer:
+        exercise = loaded.exercise
+        outcomes: list[MarkedAnswer] = []
         for attempts in code.attempts(exercise, self.rules.exercises):
             if len(attempts) > _ATTEMPT_LIMIT:
                 message = f"{len(attempts)} files could be the answer: {_listed([a.path for a in attempts])}."
                 return not_run(exercise, "ambiguous", f"{message} Hand in only one.")
-            outcomes += [_unless_bad_guess(self._tried(standard, attempt), attempt) for attempt in attempts]
+            outcomes += [_unless_bad_guess(self._tried(loaded, attempt), attempt) for attempt in attempts]
             # A template left beside the answer is no second answer.
             if meant := [outcome for outcome in outcomes if outcome.mark.status not in ("untouched", "missing")]:
                 break
         meant = meant or [outcome for outcome in outcomes if outcome.mark.status == "untouched"]
         if not meant:
-            return not_run(exercise, "failed", " ".join(problems)) if problems else _missing(standard, code, outcomes)
+            return not_run(exercise, "failed", " ".join(problems)) if problems else _missing(loaded, code, outcomes)
         if len({outcome.mark.score for outcome in meant}) > 1:
             listed = ", ".join(f"{outcome.mark.file} ({outcome.mark.status})" for outcome in meant)
             doubt = not_run(exercise, "ambiguous", f"Several files could be the answer: {listed}. Hand in only one.")
@@ -111,14 +113,14 @@ class Marker:
         notes = problems + [f"{o.mark.file} is {o.mark.status}, and is set aside." for o in outcomes if o is not chosen]
         return replace(chosen, results=[replace(r, notes=(*r.notes, *notes)) for r in chosen.results])
 
-    def _tried(self, standard: Standard, attempt: Attempt) -> Outcome:
-        exercise, file = standard.exercise, attempt.path.as_posix()
+    def _tried(self, loaded: LoadedExercise, attempt: Attempt) -> MarkedAnswer:
+        exercise, file = loaded.exercise, attempt.path.as_posix()
         if attempt.program is None:
             return not_run(exercise, "ambiguous" if attempt.is_ambiguous else "failed", attempt.fault, file)
         try:
             sandbox = self.rules.sandbox and self.rules.sandbox.suited_to(attempt.program)
             with _Session(sandbox, self.rules.memory) as session:
-                results = check_program(standard, session, attempt.program)
+                results = finished(pair_of_program(loaded, session, attempt.program))
         except NoSandbox:
             raise
         except GdbridgeError as error:
@@ -130,15 +132,17 @@ class Marker:
         status = "untouched" if untouched else _STATUS[verdict]
         parting = _parting(shown.first_difference) if shown.first_difference else None
         mark = Mark(exercise.name, exercise.points, status, verdict, message, file, shown.causes, parting)
-        return Outcome(mark, [_for_student(result, exercise) for result in results])
+        return MarkedAnswer(mark, [_for_student(result, exercise) for result in results])
 
 
-def not_run(exercise: Exercise, status: Status, message: str, file: str = "", verdict: Verdict = "error") -> Outcome:
+def not_run(
+    exercise: Exercise, status: Status, message: str, file: str = "", verdict: Verdict = "error"
+) -> MarkedAnswer:
     mark = Mark(exercise.name, exercise.points, status, verdict, message, file)
-    return Outcome(mark, [Result(exercise.name, verdict, message)])
+    return MarkedAnswer(mark, [Result.of(exercise.name, verdict, message)])
 
 
-def _unless_bad_guess(outcome: Outcome, attempt: Attempt) -> Outcome:
+def _unless_bad_guess(outcome: MarkedAnswer, attempt: Attempt) -> MarkedAnswer:
     """A guess was bad if it cannot be run, or is wrong here and made for another exercise."""
     status, program = outcome.mark.status, attempt.program
     if attempt.is_guess and (
@@ -148,9 +152,9 @@ def _unless_bad_guess(outcome: Outcome, attempt: Attempt) -> Outcome:
     return outcome
 
 
-def _missing(standard: Standard, code: Code, guesses: list[Outcome]) -> Outcome:
+def _missing(loaded: LoadedExercise, code: Code, guesses: list[MarkedAnswer]) -> MarkedAnswer:
     """With the verdict of `check` on the guess, if there was one."""
-    exercise, entry = standard.exercise, standard.reference.program.entry
+    exercise, entry = loaded.exercise, loaded.reference.program.entry
     wanted = f"a function like {entry.name}({', '.join(entry.parameters)})" if entry.name else "a script"
     message = f"The submission has no code for {exercise.name}: {wanted}, in a .m, .py or .ipynb file. "
     message += f"It holds {_listed(code.files)}." if code.files else "It is empty."

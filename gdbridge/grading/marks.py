@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from gdbridge.results import Cause, Verdict, gravest
+from gdbridge.model.check import Verdict, gravest
+from gdbridge.model.result import Cause
 
 Status: TypeAlias = Literal["right", "wrong", "untouched", "failed", "missing", "ambiguous", "unsure", "unchecked"]
 FOR_A_PERSON: tuple[Status, ...] = ("ambiguous", "unsure", "unchecked")

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, Protocol, TypeVar
 
-from gdbridge.runners.processes import kill_tree
+from gdbridge.execution.processes import kill_tree
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")

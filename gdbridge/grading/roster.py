@@ -11,8 +11,8 @@ from gdbridge.errors import GdbridgeError
 from gdbridge.grading.archives import Allowance, is_zip, unpack
 from gdbridge.grading.gradebook import is_gradebook
 from gdbridge.grading.submission import Submission, entries
+from gdbridge.languages.program import CODE_SUFFIXES
 from gdbridge.names import plain
-from gdbridge.runners.program import CODE_SUFFIXES
 
 _MEGABYTE_LIMIT = 4000
 _FILE_LIMIT = 200_000

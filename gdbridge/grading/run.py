@@ -10,23 +10,23 @@ from pathlib import Path
 from typing import Any
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution import scratch
+from gdbridge.execution.sandbox import NoSandbox, Sandbox
 from gdbridge.exercise import catalog
 from gdbridge.exercise.definition import Exercise, course, load_exercise
 from gdbridge.files import MEGABYTE
 from gdbridge.grading.finding import function_names
 from gdbridge.grading.fingerprint import fingerprint
 from gdbridge.grading.gradebook import Gradebook
-from gdbridge.grading.marker import Marker, Outcome, Rules, not_run
+from gdbridge.grading.marker import MarkedAnswer, Marker, Rules, not_run
 from gdbridge.grading.marks import Grade
 from gdbridge.grading.pool import Unanswered, answers
 from gdbridge.grading.roster import find_submissions
 from gdbridge.grading.submission import Submission
 from gdbridge.grading.summary import Graded
+from gdbridge.model.result import Report
 from gdbridge.options import Options
 from gdbridge.report import render
-from gdbridge.results import Report
-from gdbridge.runners import scratch
-from gdbridge.runners.sandbox import NoSandbox, Sandbox
 
 
 def grade_class(
@@ -123,7 +123,7 @@ class _Grader:
         message = f"The submission could not be checked: {reason}."
         return self._entered(submission, [not_run(e, "unchecked", message) for e in self.marker.rules.exercises], "")
 
-    def _entered(self, submission: Submission, outcomes: list[Outcome], key: str) -> Grade:
+    def _entered(self, submission: Submission, outcomes: list[MarkedAnswer], key: str) -> Grade:
         grade = Grade(submission.name, tuple(outcome.mark for outcome in outcomes), key)
         self.book.enter(grade, [result for outcome in outcomes for result in outcome.results])
         return grade

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from gdbridge.grading.marks import FOR_A_PERSON, Grade, Mark, Status
-from gdbridge.results import Difference, Report, Result, gravest
+from gdbridge.model.check import Difference, gravest
+from gdbridge.model.result import Report, Result
 
 _ORDER: tuple[Status, ...] = get_args(Status)
 _NAME_LIMIT = 12
@@ -39,7 +40,7 @@ class Graded:
             kind = " and ".join(causes) or ("cause unknown" if status == "wrong" else "")
             name = f"{exercise}: {len(members)} {status}" + f", {kind}" * bool(kind)
             verdict = gravest(mark.verdict for _, mark in members)
-            results.append(Result(name, verdict, _members(members, status, bool(causes))))
+            results.append(Result.of(name, verdict, _members(members, status, bool(causes))))
         right = sum(mark.status == "right" for grade in self.grades for mark in grade.marks)
         return Report(tuple(results), self._message(), {"match": right})
 
@@ -82,4 +83,4 @@ def _result(grade: Grade, page: Path) -> Result:
     extra |= {"feedback": str(page), "exercises": [{**asdict(mark), "score": mark.score} for mark in grade.marks]}
     difference = Difference(**asdict(worst.first_difference)) if worst.first_difference else None
     causes = tuple(cause for mark in grade.marks for cause in mark.causes)
-    return Result(grade.student, grade.verdict, message, difference, causes, extra=extra)
+    return Result.of(grade.student, grade.verdict, message, difference, causes=causes, extra=extra)

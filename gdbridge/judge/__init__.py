@@ -1,1 +1,1 @@
-"""Pure functions on runs and arrays: what is compared with what, and what rounding allows."""
+"""Judging linked values: what rounding allows, and the checks that follow for each case."""

@@ -1,58 +1,68 @@
-"""Two runs laid side by side: the numbers to compare, and what does not even line up."""
+"""Quantities: the linked numbers of two runs, in the one form that the rounding rules take."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 
-from gdbridge.judge.parts import OutputPair
-from gdbridge.judge.steps import StepPair, shared_steps
-from gdbridge.values import Array, Run
+from gdbridge.correspond.alignment import Numbers, aligned
+from gdbridge.model.correspondence import Correspondence, shared_steps
+from gdbridge.model.run import Run
+from gdbridge.model.value import EXACT_LIMIT, Array, is_whole
 
-Key: TypeAlias = tuple[str, bool]  # a quantity's name, and whether it is an output
-
-
-@dataclass(frozen=True)
-class Pairing:
-    outputs: Sequence[OutputPair] = ()
-    steps: Sequence[StepPair] = ()
-    notes: Sequence[str] = ()
+Key: TypeAlias = tuple[str, int | None]  # a quantity's name, and its loop
 
 
 @dataclass(frozen=True, eq=False)
 class Quantity:
-    """Both sides' values as (steps, elements) arrays. An output is a single row, and its `start` is None."""
+    """Both sides' values as (steps, elements) arrays. An output is a single row, with no `start` and no `loop`."""
 
     name: str
     reference: Array
     candidate: Array
     start: int | None = None
     shape: tuple[int, ...] = ()
+    loop: int | None = None
 
     @property
     def key(self) -> Key:
-        return self.name, self.start is None
+        return self.name, self.loop
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether both sides hold nothing but whole numbers that a double holds exactly."""
+        sides = self.reference, self.candidate
+        return all(is_whole(side[-1:, -1:]) for side in sides) and all(
+            is_whole(side) and np.abs(side).max(initial=0) <= EXACT_LIMIT for side in sides
+        )
 
 
-def quantities(pairing: Pairing, reference: Run, candidate: Run) -> list[Quantity]:
-    """Step variables, then the outputs whose shapes fit."""
+def quantities(correspondence: Correspondence, reference: Run, candidate: Run) -> list[Quantity]:
+    """Return the step variables, and then the outputs whose shapes fit."""
+    outputs = aligned(correspondence, reference, candidate).numbers
+    return step_quantities(correspondence, reference, candidate) + output_quantities(outputs)
+
+
+def step_quantities(correspondence: Correspondence, reference: Run, candidate: Run) -> list[Quantity]:
     found = []
-    for step_pair in pairing.steps:
-        if series := step_pair.of(reference, candidate):
+    for link in correspondence.steps:
+        if series := link.of(reference, candidate):
             start, stop = shared_steps(*series)
             a, b = (side.between(start, stop) for side in series)
             if stop > start:
-                found.append(Quantity(step_pair.name, a, b, start, a.shape[1:] if a.shape[1] > 1 else ()))
-    for pair in pairing.outputs:
-        first, second = pair.reference.of(reference), pair.candidate.of(candidate)
-        if first is not None and second is not None and first.shape == second.shape and first.size:
-            found.append(Quantity(str(pair.reference), first.reshape(1, -1), second.reshape(1, -1), None, first.shape))
+                found.append(Quantity(link.name, a, b, start, a.shape[1:] if a.shape[1] > 1 else (), link.loops[0]))
     return found
 
 
+def output_quantities(outputs: Iterable[Numbers]) -> list[Quantity]:
+    fitting = ((name, a, b) for name, _, a, b in outputs if a.shape == b.shape and a.size)
+    return [Quantity(name, a.reshape(1, -1), b.reshape(1, -1), None, a.shape) for name, a, b in fitting]
+
+
 def without_repeats(found: list[Quantity]) -> list[Quantity]:
-    """Less the outputs that only repeat the end of a step table, where they are judged with its rounding."""
+    """Return the quantities less the outputs that only repeat the end of a step table, and are judged there."""
 
     def repeats(output: Quantity, table: Quantity) -> bool:
         size = output.reference.size

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdbridge.judge.printed import NUMBER, Printed
 from gdbridge.judge.rounding import LOSSY, MARGIN, SWAMPED, distance, finite_size, peak
-from gdbridge.values import Array
+from gdbridge.model.value import Array
 
 _DEGREE = 4
 
 
 def movement(base: Array, reruns: Sequence[Array]) -> Array:
-    """Reruns that stop sooner stay at their last step. One that turns non-finite moves without bound."""
+    """Return the furthest that each element moves in any rerun.
+
+    A rerun that stops sooner stays at its last step, and one that turns non-finite moves without bound.
+    """
     largest = np.zeros(base.shape)
     for rerun in reruns:
         largest = np.maximum(largest, distance(base, _padded(rerun, base)))
@@ -21,7 +23,7 @@ def movement(base: Array, reruns: Sequence[Array]) -> Array:
 
 @np.errstate(all="ignore")
 def jumps(base: Array, small: Sequence[Array], large: Sequence[Array], ambient: float) -> Array:
-    """Elements that a nudge throws over a threshold, as it does round(2.5): that is no rounding noise.
+    """Return the elements that a nudge throws over a threshold, as it does round(2.5): that is no rounding noise.
 
     The reruns then land on a few far-apart values, or the first lands where a large nudge in its direction does.
     """
@@ -41,31 +43,13 @@ def jumps(base: Array, small: Sequence[Array], large: Sequence[Array], ambient: 
 
 @np.errstate(all="ignore")
 def roughness(base: Array, reruns: Sequence[Array], positions: Array) -> Array:
-    """How far reruns at `positions` along a line of inputs stray from a smooth curve: the digits a method loses."""
+    """Return how far reruns at `positions` along a line of inputs stray from a smooth curve: the digits lost."""
     if len(reruns) < len(positions):
         return np.zeros(base.shape)
     values = np.array([_padded(rerun, base).ravel() for rerun in reruns])
     powers = np.vander(positions, _DEGREE + 1)
     strays = (np.eye(len(positions)) - powers @ np.linalg.pinv(powers)) @ (values - values[0])
     return finite_size(strays).max(axis=0).reshape(base.shape)  # type: ignore[no-any-return]
-
-
-def steady_text(printed: str, reruns: Sequence[str]) -> str:
-    """Printed text with each number cut to the digits that rounding leaves alone."""
-    count = len(NUMBER.findall(printed))
-    tables = [found for text in (printed, *reruns) if len(found := NUMBER.findall(text)) == count]
-    columns = zip(*tables, strict=True)
-
-    def steady(texts: tuple[str, ...]) -> str:
-        own = Printed.read(texts[0])
-        moved = max(abs(float(text) - own.value) for text in texts)
-        # A number that moves by its last digit sits on a boundary. One that moves by much may have jumped.
-        if not 2.5 * own.allowed < moved <= max(SWAMPED * abs(own.value), LOSSY) / MARGIN:
-            return texts[0]
-        unit = int(np.ceil(np.log10(2 * MARGIN * moved)))
-        return f"{round(own.value / 10.0**unit)}e{unit}" if unit > -300 else texts[0]
-
-    return NUMBER.sub(lambda _: steady(next(columns)), printed)
 
 
 def _padded(rerun: Array, base: Array) -> Array:

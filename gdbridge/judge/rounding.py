@@ -1,4 +1,4 @@
-"""What rounding can do to a quantity, given how it moved in reruns on nudged inputs."""
+"""The rules for what rounding can do to a quantity, given how it moved in reruns on nudged inputs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from gdbridge.judge.quantities import Quantity
-from gdbridge.values import Array
+from gdbridge.model.value import Array
 
 EPSILON = 2.0**-52
 STRICT = 1e-12  # relative difference that passes with no reruns
@@ -22,7 +22,9 @@ _FLUSHED = 1e-305  # below this, one formula may give 0 where another does not, 
 _MEMORY = 3  # steps over which a value's size bears on its rounding; early, large values do not excuse late errors
 
 
-class Grade(IntEnum):
+class Agreement(IntEnum):
+    """The grade of one element."""
+
     AGREES = 0
     SWAMPED = 1  # the problem itself magnifies rounding too much
     NOISY = 2  # one side's method loses enough digits to explain it
@@ -39,7 +41,12 @@ class Noise:
 
 
 def strict_allowance(quantity: Quantity) -> Array:
-    """Each column's allowance rests on that column alone, so many cases may be laid side by side."""
+    """Return the difference that passes with no reruns. Whole numbers get none.
+
+    Otherwise each column's allowance rests on that column alone, so many cases may be laid side by side.
+    """
+    if quantity.is_exact:
+        return np.zeros(quantity.reference.shape)
     steps = np.arange(len(quantity.reference))[:, None]
     relative = np.maximum(STRICT, 4 * EPSILON * steps)
     floor = np.where((quantity.reference == 0) | (quantity.candidate == 0), _FLUSHED, _TINY)
@@ -50,48 +57,59 @@ def strict_allowance(quantity: Quantity) -> Array:
 def grade(
     quantity: Quantity, noise: Noise | None, roughness: Array | None, overflow_step: int | None
 ) -> tuple[Array, Array]:
-    """Each element's Grade, and the difference that was allowed. `roughness` is what the methods themselves lose."""
+    """Return each element's Agreement, and the difference allowed. `roughness` is what the methods themselves lose."""
     a, b = quantity.reference, quantity.candidate
     gap, allowed = distance(a, b), strict_allowance(quantity)
     if overflow_step is not None:
         gap[_blown(a) & _blown(b)] = 0
     beyond = gap > allowed
-    grades = beyond * np.int8(Grade.DIFFERS)
+    grades = beyond * np.int8(Agreement.DIFFERS)
     if noise is None or not beyond.any():
         return grades, allowed
     own, moved = _recent(finite_size(a)), _recent(noise.movement)
-    lost = np.zeros(a.shape) if roughness is None else _recent(roughness)
+    lost = np.zeros(a.shape) if roughness is None or quantity.is_exact else _recent(roughness)
     allowed = allowed + MARGIN * moved
     backdrop = _backdrop(quantity, noise, moved + lost)
 
     excused = (gap <= _TYPICAL * lost) & np.isfinite(gap)
-    grades[beyond & excused & (gap <= SWAMPED * np.maximum(_size(a), backdrop))] = Grade.NOISY
-    grades[excused & (gap <= np.maximum(LOSSY * own, STRICT * _size(a)))] = Grade.AGREES
-    grades[excused & (own * SWAMPED <= allowed) & (gap <= SWAMPED * backdrop)] = Grade.AGREES
+    grades[beyond & excused & (gap <= SWAMPED * np.maximum(_size(a), backdrop))] = Agreement.NOISY
+    grades[excused & (gap <= np.maximum(LOSSY * own, STRICT * _size(a)))] = Agreement.AGREES
+    grades[excused & (own * SWAMPED <= allowed) & (gap <= SWAMPED * backdrop)] = Agreement.AGREES
     scale = np.maximum(own, backdrop)
     is_vague = allowed > SWAMPED * scale
     if quantity.start is None:  # an output has no earlier steps to show a slight mistake, so it gets less benefit
         is_vague |= (gap > _TYPICAL * moved) & (gap > LOSSY * scale)
     within = beyond & (gap <= allowed)
-    grades[within] = np.where(is_vague, Grade.SWAMPED, Grade.AGREES)[within]
+    grades[within] = np.where(is_vague, Agreement.SWAMPED, Agreement.AGREES)[within]
 
     # Where no nudge reaches an element, as in cos(pi/2), its rounding is not known.
-    unreached = (grades == Grade.DIFFERS) & (moved == 0) & (_recent(noise.response) == 0)
-    grades[unreached & (gap <= LOSSY * own) & (own != np.round(own))] = Grade.SWAMPED
+    unreached = (grades == Agreement.DIFFERS) & (moved == 0) & (_recent(noise.response) == 0)
+    grades[unreached & (gap <= LOSSY * own) & (own != np.round(own))] = Agreement.SWAMPED
+    grades[(grades == Agreement.DIFFERS) & _may_be_last_bits(a, b, noise.ambient)] = Agreement.SWAMPED
     dust = unreached & (np.maximum(own, gap) <= np.minimum(16 * EPSILON * _size(a), LOSSY))
-    grades[dust], allowed[dust] = Grade.AGREES, gap[dust]
+    grades[dust], allowed[dust] = Agreement.AGREES, gap[dust]
 
     # Which side overflows first, and whether to Inf or NaN, is luck.
     lucky = _blown(a) & _blown(b) & ~np.isfinite(gap) & (a != -b)
     if overflow_step is not None and quantity.start is not None:
         late = slice(max(0, overflow_step - quantity.start), None)
         lucky[late] |= ~np.isfinite(gap[late])
-    grades[lucky & (grades == Grade.DIFFERS)] = Grade.SWAMPED
+    grades[lucky & (grades == Agreement.DIFFERS)] = Agreement.SWAMPED
     return grades, allowed
 
 
+def _may_be_last_bits(a: Array, b: Array, ambient: float) -> Array:
+    """Return which elements are what is left of subtracting numbers of the ambient size, and differ in its last bits.
+
+    An error such as |x - root| is one. Its rounding is not seen when x comes out the same however it is nudged.
+    """
+    grain = 2.0 ** np.floor(np.log2(ambient * EPSILON / 256))
+    is_left_over = (np.abs(a) < LARGE_NUDGE * ambient) & (a.real % grain == 0) & (b.real % grain == 0)
+    return np.asarray(is_left_over & (distance(a, b) <= min(16 * EPSILON * ambient, LOSSY)))
+
+
 def _backdrop(quantity: Quantity, noise: Noise, moved: Array) -> Array:
-    """What an element that is zero but for rounding is small against; it has no digits of its own to agree in.
+    """Return what an element that is zero but for rounding is small against; it has no digits of its own to agree in.
 
     That is the largest value so far or, if the difference looks like rounding, the run's other values and the
     terms that cancelled. Only the first steps show those terms: a response that grows later is instability.
@@ -105,7 +123,7 @@ def _backdrop(quantity: Quantity, noise: Noise, moved: Array) -> Array:
 
 @np.errstate(all="ignore")
 def near(quantity: Quantity, noise: Noise) -> Array:
-    """The elements that are close enough for a loss of digits to be the reason, were there one."""
+    """Return the elements that are close enough for a loss of digits to be the reason, were there one."""
     scale = np.maximum(_size(quantity.reference), _backdrop(quantity, noise, np.array(np.inf)))
     return np.asarray(distance(quantity.reference, quantity.candidate) <= SWAMPED * scale)
 
@@ -113,29 +131,31 @@ def near(quantity: Quantity, noise: Noise) -> Array:
 @np.errstate(all="ignore")
 def grade_by_tolerance(quantity: Quantity, rtol: float, atol: float) -> tuple[Array, Array]:
     allowed = atol + rtol * finite_size(quantity.reference)
-    return ~(distance(quantity.reference, quantity.candidate) <= allowed) * np.int8(Grade.DIFFERS), allowed
+    return ~(distance(quantity.reference, quantity.candidate) <= allowed) * np.int8(Agreement.DIFFERS), allowed
 
 
-def first_overflow(found: Sequence[Quantity]) -> int | None:
-    """The step at which the reference runs out of range, having grown there."""
-    steps = []
+def first_overflows(found: Sequence[Quantity]) -> dict[int, int]:
+    """Return, for each loop in which the reference grows until it runs out of range, the step at which it does."""
+    steps: dict[int, int] = {}
     for quantity in found:
-        if quantity.start is not None and finite_size(quantity.reference).max() > 1e100:
-            steps += [quantity.start + int(row) for row in np.flatnonzero(_blown(quantity.reference).any(axis=1))[:1]]
-    return min(steps, default=None)
+        if quantity.loop is not None and finite_size(quantity.reference).max() > 1e100:
+            for row in np.flatnonzero(_blown(quantity.reference).any(axis=1))[:1]:
+                step = (quantity.start or 0) + int(row)
+                steps[quantity.loop] = min(step, steps.get(quantity.loop, step))
+    return steps
 
 
 def is_blank(quantity: Quantity) -> bool:
-    """Whether all that the reference computed is NaN or infinite, as wrong code would have made it too."""
+    """Return whether all that the reference computed is NaN or infinite, as wrong code would have made it too."""
     computed = quantity.reference[int(quantity.start == 0) :]
     return bool(computed.size) and not np.isfinite(computed).any()
 
 
 @np.errstate(all="ignore")
 def digits(quantity: Quantity, allowed: Array, grades: Array) -> float | None:
-    """The significant digits that agree in the worst element. One that is zero but for rounding has none to count."""
+    """Return the significant digits that agree in the worst element. One that is zero but for rounding has none."""
     size, gap = _recent(finite_size(quantity.reference)), distance(quantity.reference, quantity.candidate)
-    counted = (grades > Grade.AGREES) | ((size * SWAMPED > np.minimum(allowed, MARGIN * gap)) & np.isfinite(gap))
+    counted = (grades > Agreement.AGREES) | ((size * SWAMPED > np.minimum(allowed, MARGIN * gap)) & np.isfinite(gap))
     if gap.any() and not counted.any():
         return None
     worst = np.max(gap / np.maximum(size, _TINY), where=counted, initial=1e-16)
@@ -144,7 +164,7 @@ def digits(quantity: Quantity, allowed: Array, grades: Array) -> float | None:
 
 @np.errstate(all="ignore")
 def distance(a: Array, b: Array) -> Array:
-    """|a - b|, where NaN is no distance from NaN and infinitely far from all else."""
+    """Return |a - b|, where NaN is no distance from NaN and infinitely far from all else."""
     gap: Array = np.abs(a - b)
     unclear = np.isnan(gap)
     if unclear.any():
@@ -157,11 +177,12 @@ def finite_size(values: Array) -> Array:
 
 
 def peak(values: Array) -> Array:
-    """At each step, the largest element so far."""
+    """Return, for each step, the largest element so far."""
     return np.maximum.accumulate(finite_size(values).max(axis=1, keepdims=True))
 
 
 def _blown(values: Array) -> Array:
+    """Return which elements have overflowed, or are about to."""
     return ~(np.abs(values) < _HUGE)
 
 
@@ -170,6 +191,7 @@ def _size(values: Array) -> Array:
 
 
 def _recent(values: Array) -> Array:
+    """Return each element's largest value over the last few steps."""
     largest = values.copy()
     for lag in range(1, min(_MEMORY + 1, len(values))):
         np.maximum(largest[lag:], values[:-lag], out=largest[lag:])

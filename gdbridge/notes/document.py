@@ -25,7 +25,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Edit:
+class Replacement:
     span: Span
     text: str
 
@@ -61,7 +61,7 @@ class Document:
         seen, stored = self.anchors[max(0, min(i, bisect_left(self.anchors, (offset, 0))) if is_end else i)]
         return stored + offset - seen
 
-    def rewrite(self, edits: Sequence[Edit]) -> None:
+    def rewrite(self, edits: Sequence[Replacement]) -> None:
         """Apply the edits to the file, keeping its encoding, byte-order mark and line ends."""
         stored = read_bytes(self.path, SIZE_LIMIT)
         exact, encoding = decode(stored)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.notes.document import Document, Span, blanked
-from gdbridge.notes.figures import IN_LIST, WITH_COMMA, WITH_POINT, Figure
+from gdbridge.notes.numerals import IN_LIST, WITH_COMMA, WITH_POINT, Numeral
 
 _COMMA = r"(?:,|\{,\})"
 _EITHER = re.compile(rf"(?<![\d.,])[1-9]\d{{0,2}}{_COMMA}\d{{3}}(?![\d]|[.,]\d)")
@@ -31,14 +31,14 @@ class Reader:
     def _has_commas(self) -> bool:
         return bool(re.search(rf"\d{_COMMA}\d", _EITHER.sub("", self.region.of(self.text))))
 
-    def figures(self, span: Span) -> list[Figure] | None:
+    def numerals(self, span: Span) -> list[Numeral] | None:
         """The numbers of a value, or None if it holds anything besides."""
         value = span.of(self.text)
         matches = list(self.pattern(span).finditer(self.text, span.start, span.end))
         rest = blanked(value, [Span(m.start() - span.start, m.end() - span.start) for m in matches])
         if not matches or not _FILLER.fullmatch(_REMARK.sub("", rest)):
             return None
-        return [Figure(match, self.document.text) for match in matches]
+        return [Numeral(match, self.document.text) for match in matches]
 
     def pattern(self, span: Span) -> re.Pattern[str]:
         value = span.of(self.text).strip()

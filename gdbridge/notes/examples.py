@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gdbridge.notes.document import Document, Span
-from gdbridge.notes.figures import Figure
 from gdbridge.notes.labels import Label
+from gdbridge.notes.numerals import Numeral
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,11 @@ class Vocabulary:
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """A value printed at `span`. With no figures it is a blank, and `lead` goes before what fills it."""
+    """A value printed at `span`. With no numerals it is a blank, and `lead` goes before what fills it."""
 
     label: Label
     step: int | None  # None is the end of the run
-    figures: list[Figure]
+    numerals: list[Numeral]
     span: Span
     lead: str = ""
     in_prose: bool = False
@@ -58,7 +58,7 @@ class Example:
     claims: list[Claim]
     faults: tuple[str, ...] = ()  # parts that cannot be checked, and so keep the example from passing
     remarks: tuple[str, ...] = ()  # parts that are rightly left out
-    models: Mapping[Label, Figure] = field(default_factory=dict)  # the finest figure in each column of its table
+    models: Mapping[Label, Numeral] = field(default_factory=dict)  # the finest numeral in each column of its table
 
     @property
     def name(self) -> str:
@@ -66,4 +66,4 @@ class Example:
 
     @property
     def is_blank(self) -> bool:
-        return not self.faults and not any(claim.figures for claim in self.claims)
+        return not self.faults and not any(claim.numerals for claim in self.claims)

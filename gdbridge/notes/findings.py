@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gdbridge.notes.document import Document, Edit
-from gdbridge.results import Result, Verdict
+from gdbridge.model.check import Difference, Verdict
+from gdbridge.model.result import Result
+from gdbridge.notes.document import Document, Replacement
 
 LABELS = ("the code", "the notes")
 _SHOWN = 8  # stale values in a message
@@ -26,21 +27,26 @@ class Finding:
     document: Document
     start: int
     result: Result
-    edits: Sequence[Edit] = ()
+    edits: Sequence[Replacement] = ()
     refusal: str = ""
 
 
-def stale_result(document: Document, start: int, stale: Sequence[Stale]) -> Result:
+def stale_result(
+    document: Document, start: int, stale: Sequence[Stale], first: Difference, verdict: Verdict = "differ"
+) -> Result:
+    """Return the result that lists an example's stale values, of which `first` is the earliest."""
     lines = [
         f"{document.path}, line {s.line}: {s.what} is printed as {s.printed}, but should be {s.right}." for s in stale
     ]
     listed = [{"line": s.line, "what": s.what, "printed": s.printed, "right": s.right, "value": s.value} for s in stale]
-    return with_extra(plain_result(document, start, "differ", capped(lines)), stale=listed)
+    return with_extra(plain_result(document, start, verdict, capped(lines), first), stale=listed)
 
 
-def plain_result(document: Document, start: int, verdict: Verdict, message: str) -> Result:
+def plain_result(
+    document: Document, start: int, verdict: Verdict, message: str, first: Difference | None = None
+) -> Result:
     extra = {"file": str(document.path), "line": document.line(start), "stale": []}
-    return Result(document.name(start), verdict, message, labels=LABELS, extra=extra)
+    return Result.of(document.name(start), verdict, message, first, labels=LABELS, extra=extra)
 
 
 def with_extra(result: Result, **extra: object) -> Result:
@@ -53,7 +59,3 @@ def capped(lines: Sequence[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def all_hold(count: int) -> str:
-    return "The printed value holds." if count == 1 else f"All {count} printed values hold."

@@ -6,7 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.session import Session
 from gdbridge.exercise.definition import course as bundled_course
+from gdbridge.model.check import Check
+from gdbridge.model.correspondence import CONVENTIONS
+from gdbridge.model.result import Report, Result
 from gdbridge.names import closest
 from gdbridge.notes.causes import MESSAGES
 from gdbridge.notes.console import judge_console
@@ -17,8 +21,6 @@ from gdbridge.notes.judging import judge_examples
 from gdbridge.notes.page import SUFFIXES, Page, read_page
 from gdbridge.notes.running import judge_listings
 from gdbridge.options import Options
-from gdbridge.results import Report, Result
-from gdbridge.runners.session import Session
 
 _NOT_NOTES = {"node_modules", "__pycache__", "venv", "site-packages", "_build", "_site"}
 _HOW = (
@@ -53,18 +55,18 @@ def check_notes(
     results: list[Result] = []
     for path, page in pages.items():
         if isinstance(page, GdbridgeError):
-            results.append(Result(str(path), "error", str(page)))
+            results.append(Result.of(str(path), "error", str(page)))
         elif judged[page]:
             # Results that share a group are summed up in one line, which would hide all but one stale place.
             group = str(path) if all(result.verdict == "match" for result in judged[page]) else ""
             results += [replace(result, group=group) for result in judged[page]]
         elif path.resolve() in named:
             advice = "Its table is blank; --update fills it." if page.examples else _HOW
-            results.append(Result(str(path), "error", f"{path} has nothing to check. {advice}"))
+            results.append(Result.of(str(path), "error", f"{path} has nothing to check. {advice}"))
     idle = {page.document.path for page in read if not judged[page]}
     for folder in filter(Path.is_dir, listed):
         if {files[path.resolve()] for path in listed[folder]} <= idle:
-            results.append(Result(str(folder), "error", f"No page in {folder} has anything to check. {_HOW}"))
+            results.append(Result.of(str(folder), "error", f"No page in {folder} has anything to check. {_HOW}"))
     return _summed_up(results, judged)
 
 
@@ -99,7 +101,7 @@ def _wanted(page: Page, update: bool, fill: bool) -> Iterator[Example]:
         elif is_empty_table:
             page.remarks.append(f"{page.document.place(example.start)}: a blank table")
         elif not example.is_blank:
-            yield replace(example, claims=[claim for claim in example.claims if claim.figures])
+            yield replace(example, claims=[claim for claim in example.claims if claim.numerals])
 
 
 def _updated(page: Page, findings: list[Finding]) -> list[Result]:
@@ -116,11 +118,12 @@ def _updated(page: Page, findings: list[Finding]) -> list[Result]:
             if filled := len(finding.edits) - len(changes):
                 changes.append(f"line {result.extra['line']}: {counted(filled, 'cell')} filled")
             message = f"Updated {page.document.path}, {', '.join(capped(changes).splitlines())}"
-            result = Result(result.name, "match", message, labels=result.labels, extra=result.extra)
+            result = Result.of(result.name, "match", message, labels=result.labels, extra=result.extra)
             result = with_extra(result, updated=len(finding.edits))
         elif finding.refusal:
-            verdict = "error" if result.verdict == "match" else result.verdict
-            result = replace(result, verdict=verdict, message=f"{result.message}\nNot updated: {finding.refusal}.")
+            if result.verdict == "match":
+                result = result.with_check(Check("update", "failed", result.message))
+            result = result.with_remark(f"\nNot updated: {finding.refusal}.")
         results.append(result)
     return results
 
@@ -154,10 +157,12 @@ def _default_tie(course: Course, options: Options, columns: Sequence[str]) -> Ti
 
 def _check_accepted(course: Course, pages: Sequence[Page], options: Options) -> None:
     for accepted in options.accept:
-        exercises = [*bundled_course(), *(course.standard(e.tie).exercise for page in pages for e in page.examples)]
-        known = {*MESSAGES, *(mistake.cause for exercise in exercises for mistake in exercise.mistakes)}
+        exercises = [*bundled_course(), *(course.loaded(e.tie).exercise for page in pages for e in page.examples)]
+        known = {*MESSAGES, *CONVENTIONS, *(mistake.cause for exercise in exercises for mistake in exercise.mistakes)}
         if accepted not in known:
-            raise GdbridgeError(f"--accept: there is no cause {accepted}. {closest(accepted, sorted(known))}")
+            raise GdbridgeError(
+                f"--accept: there is no cause {accepted}, nor such a convention. {closest(accepted, sorted(known))}"
+            )
 
 
 def _files(target: Path) -> list[Path]:

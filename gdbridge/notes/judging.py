@@ -6,18 +6,21 @@ from itertools import groupby
 
 import numpy as np
 
+from gdbridge.comparing.loaded_exercise import LoadedExercise
 from gdbridge.errors import GdbridgeError
-from gdbridge.judge.wording import number
+from gdbridge.judge.wording import all_hold, number
+from gdbridge.model.case import Case
+from gdbridge.model.check import Difference
+from gdbridge.model.result import Cause, Result, Steps
+from gdbridge.model.run import Series
+from gdbridge.model.value import Array
 from gdbridge.notes.causes import Suspect, explain
 from gdbridge.notes.course import Course, agreements
-from gdbridge.notes.document import Edit
+from gdbridge.notes.document import Replacement
 from gdbridge.notes.examples import Example
-from gdbridge.notes.figures import WITH_COMMA, Figure, plain_number, shortest_decimals
-from gdbridge.notes.findings import Finding, Stale, all_hold, capped, plain_result, stale_result, with_extra
+from gdbridge.notes.findings import Finding, Stale, capped, plain_result, stale_result, with_extra
+from gdbridge.notes.numerals import WITH_COMMA, Numeral, plain_number, shortest_decimals
 from gdbridge.notes.slots import Slot, Values, placed
-from gdbridge.pipeline.standard import Standard
-from gdbridge.results import Cause, Difference, Result, Steps
-from gdbridge.values import Array, Case, Series
 
 _DECIMALS = 4  # of a filled cell, where the table has none to go by
 
@@ -25,15 +28,15 @@ _DECIMALS = 4  # of a filled cell, where the table has none to go by
 def judge_examples(course: Course, examples: Sequence[Example]) -> list[Finding]:
     """Blanks among the claims are to be filled."""
     findings = []
-    batches: dict[Standard, dict[Example, Case]] = {}
+    batches: dict[LoadedExercise, dict[Example, Case]] = {}
     for example in examples:
         try:
-            batches.setdefault(course.standard(example.tie), {})[example] = course.case(example)
+            batches.setdefault(course.loaded(example.tie), {})[example] = course.case(example)
         except GdbridgeError as error:
             findings.append(_failed(example, error))
-    for standard, cases in batches.items():
+    for loaded, cases in batches.items():
         try:
-            findings += _judge_batch(standard, cases) if cases else []
+            findings += _judge_batch(loaded, cases, course.accepted) if cases else []
         except GdbridgeError as error:
             findings += [_failed(example, error) for example in cases]
     return findings
@@ -44,22 +47,21 @@ def _failed(example: Example, error: GdbridgeError) -> Finding:
     return Finding(example.document, example.start, plain_result(example.document, example.start, "error", message))
 
 
-def _judge_batch(standard: Standard, cases: dict[Example, Case]) -> list[Finding]:
-    results = agreements(standard, list(dict.fromkeys(cases.values())))
+def _judge_batch(loaded: LoadedExercise, cases: dict[Example, Case], accepted: Sequence[str]) -> list[Finding]:
+    results = agreements(loaded, list(dict.fromkeys(cases.values())))
     findings = [_disputed(e, results[case]) for e, case in cases.items() if results[case].verdict != "match"]
     checks = [_Check(e, case, results[case]) for e, case in cases.items() if results[case].verdict == "match"]
-    causes = explain(standard, [check.suspect for check in checks if check.suspect.stale])
-    return findings + [check.finding(causes.get(check.suspect, ()), standard.options.accept) for check in checks]
+    causes = explain(loaded, [check.suspect for check in checks if check.suspect.stale])
+    return findings + [check.finding(causes.get(check.suspect, ()), accepted) for check in checks]
 
 
 def _disputed(example: Example, result: Result) -> Finding:
     document = example.document
     why = "the exercise's code fails" if result.verdict == "error" else "the Octave and the Python do not agree"
     message = f"{document.place(example.start)}: {why}, so there is no right value to check against. {result.message}"
-    own = plain_result(document, example.start, result.verdict, message)
-    return Finding(
-        document, example.start, replace(result, name=own.name, message=message, extra=own.extra), refusal=why
-    )
+    own = plain_result(document, example.start, result.verdict, message, result.first_difference)
+    shown = replace(result, name=own.name, checks=own.checks, remark="", extra=own.extra)
+    return Finding(document, example.start, shown, refusal=why)
 
 
 class _Check:
@@ -77,12 +79,12 @@ class _Check:
         )
         self.slots, faults = placed(example, self.octave)
         self.faults = [*example.faults, *faults]
-        printed = [(slot, slot.figure) for slot in self.slots if slot.figure]
+        printed = [(slot, slot.numeral) for slot in self.slots if slot.numeral]
         self.suspect = Suspect(case, self.octave, printed, [pair for pair in printed if not self._holds(*pair)])
 
-    def _holds(self, slot: Slot, figure: Figure) -> bool:
+    def _holds(self, slot: Slot, numeral: Numeral) -> bool:
         """The two sides may part in the last bits, and then either is as right as the other."""
-        return figure.holds(self.octave.at(slot)) or figure.holds(self.python.at(slot))
+        return numeral.holds(self.octave.at(slot)) or numeral.holds(self.python.at(slot))
 
     def finding(self, causes: tuple[Cause, ...], accept: Sequence[str]) -> Finding:
         document, start, stale = self.example.document, self.example.start, self.suspect.stale
@@ -92,34 +94,40 @@ class _Check:
         else:
             message = all_hold(count)
         if stale:
-            slot, figure = min(stale, key=lambda pair: np.inf if pair[0].step is None else pair[0].step)
-            first = Difference(slot.step, slot.variable, slot.index, self.octave.at(slot), figure.printed.value)
-            result = stale_result(document, start, [self._stale(*pair) for pair in stale])
-            result = replace(result, message="\n".join([result.message, *self.faults[:3]]), first_difference=first)
+            slot, numeral = min(stale, key=lambda pair: np.inf if pair[0].step is None else pair[0].step)
+            first = Difference(slot.step, slot.variable, slot.index, self.octave.at(slot), numeral.printed.value)
+            result = stale_result(document, start, [self._stale(*pair) for pair in stale], first)
+            result = result.with_remark("".join(f"\n{fault}" for fault in self.faults[:3]))
         elif self.faults:
             result = plain_result(document, start, "error", capped(self.faults))
         else:
             result = plain_result(document, start, "match", message)
-        result = replace(result, causes=causes, steps=self._steps(), inputs=self.suspect.case.inputs)
-        changing = [slot for slot, _ in stale] + [slot for slot in self.slots if not slot.figure]
+        result = replace(
+            result,
+            causes=causes,
+            steps=self._steps(),
+            inputs=self.suspect.case.inputs,
+            correspondence=self.agreed.correspondence,
+        )
+        changing = [slot for slot, _ in stale] + [slot for slot in self.slots if not slot.numeral]
         refusal = self._refusal(changing)
         edits = [] if refusal else self._edits(changing)
-        decimals = max((figure.decimals for _, figure in self.suspect.printed), default=_DECIMALS)
+        decimals = max((numeral.decimals for _, numeral in self.suspect.printed), default=_DECIMALS)
         return Finding(document, start, with_extra(result, checked=count, decimals=decimals), edits, refusal)
 
-    def _decimals(self, slot: Slot, figure: Figure, value: float) -> int | None:
+    def _decimals(self, slot: Slot, numeral: Numeral, value: float) -> int | None:
         """An input is exact, so it gets all its digits."""
-        is_exact = self.octave.is_input(slot.variable) and not figure.match["power"] and shortest_decimals(value) < 10
-        return max(figure.decimals, shortest_decimals(value)) if is_exact else None
+        is_exact = self.octave.is_input(slot.variable) and not numeral.match["power"] and shortest_decimals(value) < 10
+        return max(numeral.decimals, shortest_decimals(value)) if is_exact else None
 
-    def _stale(self, slot: Slot, figure: Figure) -> Stale:
-        value, line = self.octave.at(slot), self.example.document.line(figure.span.start)
+    def _stale(self, slot: Slot, numeral: Numeral) -> Stale:
+        value, line = self.octave.at(slot), self.example.document.line(numeral.span.start)
         if value is None:
             series = self.octave.steps[slot.variable]
             right = f"left out: the code gives steps {series.start} to {series.stop - 1}"
-            return Stale(line, slot.what, figure.text, right, np.nan)
-        right = number(value) if value.imag else figure.like(value.real, self._decimals(slot, figure, value.real))
-        return Stale(line, slot.what, figure.text, " ".join(right.split()), value)
+            return Stale(line, slot.what, numeral.text, right, np.nan)
+        right = number(value) if value.imag else numeral.like(value.real, self._decimals(slot, numeral, value.real))
+        return Stale(line, slot.what, numeral.text, " ".join(right.split()), value)
 
     def _refusal(self, changing: list[Slot]) -> str:
         if self.faults:
@@ -128,33 +136,33 @@ class _Check:
             a, b = self.octave.at(slot), self.python.at(slot)
             if a is None or b is None or a.imag:
                 return f"the code gives no real number for {slot.what}"
-            if slot.figure and slot.figure.like(a.real) != slot.figure.like(b.real) and abs(a - b) > 1e-13 * abs(a):
+            if slot.numeral and slot.numeral.like(a.real) != slot.numeral.like(b.real) and abs(a - b) > 1e-13 * abs(a):
                 return f"the Octave and the Python do not agree on the printed digits of {slot.what}"
         return ""
 
-    def _edits(self, changing: list[Slot]) -> list[Edit]:
+    def _edits(self, changing: list[Slot]) -> list[Replacement]:
         values = {slot: (self.octave.at(slot) or 0.0).real for slot in changing}
-        edits = [s.figure.replaced(v, self._decimals(s, s.figure, v)) for s, v in values.items() if s.figure]
+        edits = [s.numeral.replaced(v, self._decimals(s, s.numeral, v)) for s, v in values.items() if s.numeral]
         # A blank takes the format of its column, or else of the table. A whole number shows no format.
-        models = {label: figure for label, figure in self.example.models.items() if figure.decimals}
-        for claim, slots in groupby((slot for slot in changing if not slot.figure), lambda slot: slot.claim):
-            model = models.get(claim.label) or max(models.values(), key=lambda figure: figure.decimals, default=None)
+        models = {label: numeral for label, numeral in self.example.models.items() if numeral.decimals}
+        for claim, slots in groupby((slot for slot in changing if not slot.numeral), lambda slot: slot.claim):
+            model = models.get(claim.label) or max(models.values(), key=lambda numeral: numeral.decimals, default=None)
             texts = [model.like(values[s]) if model else plain_number(values[s], _DECIMALS) for s in slots]
             listed = ("; " if model and model.match.re is WITH_COMMA else ", ").join(texts)
-            edits.append(Edit(claim.span, claim.lead + (listed if len(texts) == 1 else f"({listed})")))
+            edits.append(Replacement(claim.span, claim.lead + (listed if len(texts) == 1 else f"({listed})")))
         return edits
 
     def _steps(self) -> dict[str, Steps]:
         """The code's steps beside the printed ones, which are masked where nothing is printed."""
         printed: dict[str, Array] = {}
         last = max((slot.step or 0 for slot, _ in self.suspect.printed), default=0)
-        for slot, figure in self.suspect.printed:
+        for slot, numeral in self.suspect.printed:
             if slot.step is not None and self.octave.at(slot) is not None:
                 series = self.octave.steps[slot.variable]
                 if slot.variable not in printed:
                     shape = series.between(series.start, last + 1).shape
                     printed[slot.variable] = np.ma.masked_invalid(np.full(shape, np.nan))  # type: ignore[no-untyped-call]
-                printed[slot.variable][slot.step - series.start, (*slot.index, 0)[0]] = figure.printed.value
+                printed[slot.variable][slot.step - series.start, (*slot.index, 0)[0]] = numeral.printed.value
         steps = {}
         for name, rows in printed.items():
             series = self.octave.steps[name]

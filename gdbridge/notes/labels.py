@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gdbridge.names import likeness, meaning, plain
+from gdbridge.names import meaning, plain, same_name
 from gdbridge.notes.markup import spelled
 
 _COUNTER = r"(?:steps?|iter(?:ation)?s?\.?|it\.?|epochs?|pass|round|updates?)"
@@ -79,9 +79,8 @@ def _symbol(text: str, names: Sequence[str]) -> Label | None:
 
 
 def _named(text: str, names: Sequence[str], loosely: bool) -> str | None:
-    best = max(names, key=lambda name: likeness(text, name), default=None)
-    if best is None or likeness(text, best) >= 2:
-        return best
+    if same := [name for name in names if same_name(text, name)]:
+        return text if text in same else same[0]
     # A synonym such as "cost" for J, but not "initial theta", whose step a reader would take differently.
     is_synonym = loosely and meaning(text) and not re.search("init|start", plain(text))
     return next((name for name in names if meaning(name) == meaning(text)), None) if is_synonym else None

@@ -5,9 +5,9 @@ import textwrap
 from dataclasses import dataclass
 from itertools import groupby
 
+from gdbridge.languages.outline import Language
 from gdbridge.notes.document import Span, lines_of
 from gdbridge.notes.outputs import has_content
-from gdbridge.runners.outline import Language
 
 _LANGUAGES: dict[str, Language] = {
     **dict.fromkeys(("octave", "matlab", "m"), "octave"),

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.languages.outline import Language
 from gdbridge.notes.document import Document, Span
 from gdbridge.notes.listings import SHOWS_ERROR, Listing
 from gdbridge.notes.outputs import has_content
-from gdbridge.runners.outline import Language
 
 _ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.")
 _SKIPPED = re.compile(r"(?m)^\s*[#%]\s*gdbridge:\s*skip\b")

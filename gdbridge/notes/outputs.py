@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gdbridge.judge.printed import Printed
-from gdbridge.notes.document import Document, Edit, Span, lines_of, spaces
-from gdbridge.notes.figures import IN_OUTPUT, Figure
-from gdbridge.notes.findings import Finding, Stale, all_hold, counted, plain_result, stale_result, with_extra
-from gdbridge.results import Difference
+from gdbridge.judge.wording import all_hold
+from gdbridge.model.check import Difference
+from gdbridge.notes.document import Document, Replacement, Span, lines_of, spaces
+from gdbridge.notes.findings import Finding, Stale, counted, plain_result, stale_result, with_extra
+from gdbridge.notes.numerals import IN_OUTPUT, Numeral
 
 # What holds digits but no result: commands, timings, sizes in MATLAB's headings, addresses, colours and prompts.
 _NO_RESULT = re.compile(
@@ -23,7 +24,7 @@ _COLUMNS = re.compile(r"[\s>]*Columns? (\d+)(?: (?:through|and|to) \d+)?:?\s*")
 _ELLIPSIS = re.compile(r"[\s>]*(?:\.\.\.|…|⋮|\[\.\.\.\]|\[…\])\s*")
 _WORDS = re.compile(r"(?!NaN|Inf)(?<![A-Za-z])[A-Za-z]{2}|=")
 _NOISE = 1e-12
-_Parts = list[list[Figure]]
+_Parts = list[list[Numeral]]
 
 
 def has_content(output: str) -> bool:
@@ -33,7 +34,7 @@ def has_content(output: str) -> bool:
 def read_output(original: str) -> _Parts:
     """The numbers in reading order, in parts between lines of dots. A matrix printed in pieces is put together."""
     text = _NO_RESULT.sub(lambda match: spaces(match.group()), original)
-    parts: list[list[list[Figure]]] = [[]]
+    parts: list[list[list[Numeral]]] = [[]]
     scale, first_row, row = 1.0, None, None
     for line in lines_of(text, Span(0, len(text))):
         words, rows = line.of(text), parts[-1]
@@ -48,15 +49,15 @@ def read_output(original: str) -> _Parts:
         elif words.strip(" \t>"):
             if _WORDS.search(words):
                 scale, first_row, row = 1.0, None, None
-            figures = [Figure(match, original, scale) for match in IN_OUTPUT.finditer(text, line.start, line.end)]
+            numerals = [Numeral(match, original, scale) for match in IN_OUTPUT.finditer(text, line.start, line.end)]
             if row is not None and row < len(rows):
-                rows[row] += figures
+                rows[row] += numerals
             else:
-                rows.append(figures)
+                rows.append(numerals)
             row = None if row is None else row + 1
         elif rows and row is None and scale != 1 and rows[-1] and rows[-1][0].scale == scale:
             scale = 1.0  # a blank line ends the matrix
-    return [[figure for figures in rows for figure in figures] for rows in parts]
+    return [[numeral for numerals in rows for numeral in numerals] for rows in parts]
 
 
 def count_numbers(output: str) -> int:
@@ -65,7 +66,7 @@ def count_numbers(output: str) -> int:
 
 def judge_output(document: Document, span: Span, fresh: str) -> Finding:
     printed = span.of(document.text)
-    parts, own = read_output(printed), [figure for part in read_output(fresh) for figure in part]
+    parts, own = read_output(printed), [numeral for part in read_output(fresh) for numeral in part]
     count, pairs = sum(map(len, parts)), _paired(parts, own)
     if pairs is None or not (count or _words(printed) == _words(fresh) or len(parts) > 1):
         differs = (
@@ -84,12 +85,11 @@ def judge_output(document: Document, span: Span, fresh: str) -> Finding:
         for a, b in wrong
     ]
     first = Difference(None, stale[0].what, (), stale[0].value, wrong[0][0].printed.value)
-    result = replace(stale_result(document, span.start, stale), first_difference=first, printed=(fresh, printed))
-    result = with_extra(result, checked=count)
-    if all(_is_noise(a.printed.value, b.printed.value) for a, b in wrong):
-        advice = "Rounding alone can do that. Print fewer digits, or state a margin such as +/- 1e-12."
-        result = replace(result, verdict="unsure", message=f"{result.message}\n{advice}")
-    edits = [Edit(Span(span.start + a.span.start, span.start + a.span.end), _like(a, b)) for a, b in wrong]
+    is_noise = all(_is_noise(a.printed.value, b.printed.value) for a, b in wrong)
+    advice = "\nRounding alone can do that. Print fewer digits, or state a margin such as +/- 1e-12."
+    result = stale_result(document, span.start, stale, first, "unsure" if is_noise else "differ")
+    result = with_extra(replace(result, printed=(fresh, printed)), checked=count).with_remark(advice * is_noise)
+    edits = [Replacement(Span(span.start + a.span.start, span.start + a.span.end), _like(a, b)) for a, b in wrong]
     return Finding(document, span.start, result, edits)
 
 
@@ -114,12 +114,12 @@ def _words(output: str) -> list[str]:
     return re.findall(r"\w+", _NO_RESULT.sub("", output))
 
 
-def _paired(parts: _Parts, own: Sequence[Figure]) -> list[tuple[Figure, Figure]] | None:
+def _paired(parts: _Parts, own: Sequence[Numeral]) -> list[tuple[Numeral, Numeral]] | None:
     """The first part lies at the start and the last at the end; one between them, where it first fits best."""
     spare = len(own) - sum(map(len, parts))
     if spare < 0 or (spare and len(parts) == 1):
         return None
-    pairs: list[tuple[Figure, Figure]] = []
+    pairs: list[tuple[Numeral, Numeral]] = []
     at = 0
     for i, part in enumerate(parts):
         skip = 0
@@ -133,13 +133,15 @@ def _paired(parts: _Parts, own: Sequence[Figure]) -> list[tuple[Figure, Figure]]
     return pairs
 
 
-def _precision(figure: Figure) -> Printed:
+def _precision(numeral: Numeral) -> Printed:
     """A program writes 2 or 1.5 for exactly that, but 0.0278 or 123.46 for something near."""
-    is_rounded = figure.decimals >= 4 or (not figure.is_whole and len(figure.digits.replace(".", "").lstrip("0")) >= 4)
-    return figure.printed if is_rounded else Printed(figure.printed.value, 0.0)
+    is_rounded = numeral.decimals >= 4 or (
+        not numeral.is_whole and len(numeral.digits.replace(".", "").lstrip("0")) >= 4
+    )
+    return numeral.printed if is_rounded else Printed(numeral.printed.value, 0.0)
 
 
-def _agree(printed: Figure, fresh: Figure) -> bool:
+def _agree(printed: Numeral, fresh: Numeral) -> bool:
     own = _precision(fresh)
     allowed = 0.0 if printed.is_whole and printed.scale == 1 else printed.printed.allowed
     if printed.is_whole and not fresh.is_whole:
@@ -151,7 +153,7 @@ def _is_noise(a: float, b: float) -> bool:
     return max(abs(a), abs(b)) < _NOISE or abs(a - b) < 100 * _NOISE * min(abs(a), abs(b))
 
 
-def _like(printed: Figure, fresh: Figure) -> str:
+def _like(printed: Numeral, fresh: Numeral) -> str:
     """The fresh number in the printed one's format, unless that would hide it or invent digits."""
     value = fresh.printed.value
     if fresh.match["word"] or (printed.scale == fresh.scale == 1 and (printed.is_whole or printed.match["word"])):
@@ -161,9 +163,9 @@ def _like(printed: Figure, fresh: Figure) -> str:
     return printed.replaced(value).text
 
 
-def _subject(output: str, figure: Figure) -> str:
+def _subject(output: str, numeral: Numeral) -> str:
     """The name that the number is printed under, on its own line or on one above."""
-    before = output[max(0, figure.span.start - 2000) : figure.span.start]
+    before = output[max(0, numeral.span.start - 2000) : numeral.span.start]
     names = re.findall(r"(?<![\w.])([^\W\d]\w{0,40}(?:\([\w, ]{1,20}\))?) ?[=:]", re.sub(r"Columns? .*", "", before))
     is_beside = re.search(r"[=:] *$", before)
     return "a number" if not names else names[-1] if is_beside else f"a number of {names[-1]}"

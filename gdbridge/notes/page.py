@@ -19,7 +19,7 @@ from gdbridge.notes.markup import undecorated
 from gdbridge.notes.notebook import read_notebook
 from gdbridge.notes.sentences import paragraph_example
 from gdbridge.notes.table_claims import table_examples
-from gdbridge.notes.tables import Table, aligned_table, find_tables
+from gdbridge.notes.tables import PageTable, aligned_table, find_tables
 
 SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".tex", ".html", ".htm", ".txt", ".tsv", ".ipynb")
 _BREAK = re.compile(r"\n[ \t>]*\n|(?i:</p>|</h\d>)")
@@ -89,7 +89,7 @@ class _Paragraph:
     span: Span
 
 
-_Block = Table | Fence | _Paragraph
+_Block = PageTable | Fence | _Paragraph
 
 
 class _Scan:
@@ -141,7 +141,7 @@ class _Scan:
             self._taken.add(block.span.start)
             found = self._examples(block, tie, needs_step=False)
             self.page.examples += found
-            if isinstance(following, Table) and not isinstance(block, Table):
+            if isinstance(following, PageTable) and not isinstance(block, PageTable):
                 # Words that lead into a table are tied along with it.
                 gap = self.page.document.text[block.span.end : following.span.start]
                 if block.span.of(self._prose).endswith(":") or not _BREAK.search(gap):
@@ -150,7 +150,7 @@ class _Scan:
             if found:
                 self.skipped |= {block} if isinstance(block, Fence) else set()
                 return
-            if isinstance(block, Table):
+            if isinstance(block, PageTable):
                 raise GdbridgeError(
                     f"no column of the table below is one of {', '.join(dict.fromkeys(vocabulary.results))}."
                     " Rename the headers, or add columns=NAME,NAME,... to the comment."
@@ -160,7 +160,7 @@ class _Scan:
             f" `{vocabulary.results[0]} = 0.47`. Move it right above one."
         )
 
-    def _untied(self, table: Table | Fence) -> str:
+    def _untied(self, table: PageTable | Fence) -> str:
         return f"{self.page.document.place(table.span.start)}: a table that is tied to no case"
 
     def tie_the_rest(self, tie: Tie) -> None:
@@ -182,7 +182,9 @@ class _Scan:
         is_fence = isinstance(block, Fence)
         span = block.body if isinstance(block, Fence) else block.span
         reader = Reader(document, self._text_with_fences if is_fence else self.text, span)
-        table = block if isinstance(block, Table) else aligned_table(document.text if is_fence else self._prose, span)
+        table = (
+            block if isinstance(block, PageTable) else aligned_table(document.text if is_fence else self._prose, span)
+        )
         has_equations = table is not block and re.search(r"(?<![-+=])[=≈](?![+=])", span.of(reader.text))
         if table and not has_equations and (found := table_examples(table, reader, tie, vocabulary)):
             return found

@@ -5,6 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.replies import PRINTED_LIMIT
+from gdbridge.execution.session import Session
+from gdbridge.execution.side import Side, together
+from gdbridge.languages.outline import Language
+from gdbridge.model.case import Case
+from gdbridge.model.run import Run
 from gdbridge.notes.document import Document
 from gdbridge.notes.findings import Finding, plain_result
 from gdbridge.notes.listings import Listing
@@ -12,11 +18,6 @@ from gdbridge.notes.outputs import count_numbers, judge_output
 from gdbridge.notes.page import Page
 from gdbridge.notes.script import END, VALUE, Unreadable, as_program
 from gdbridge.options import Options
-from gdbridge.pipeline.side import Side, together
-from gdbridge.runners.execute import PRINTED_LIMIT
-from gdbridge.runners.outline import Language
-from gdbridge.runners.session import Session
-from gdbridge.values import Case, Run
 
 _LEFT_OUT_LIMIT = 30  # each costs another run
 
@@ -46,7 +47,9 @@ class _Script:
 
     def _run(self) -> Run:
         program = as_program(self.document.path, self.listings, set(self.left_out))
-        return Side(self.session, program, self.options, "the code").rerun([Case("", {})], traced=False)[0]
+        return Side(self.session, program, self.options, "the code", logs_prints=False).rerun(
+            [Case("", {})], traced=False
+        )[0]
 
     def _attempt(self) -> tuple[Run, Listing | None]:
         """A run, and the block that stopped it where that is known."""
@@ -126,7 +129,7 @@ class _Script:
         above = [why for other, why in self.left_out.items() if other.start < listing.start]
         if not above or finding.result.verdict == "match":
             return finding
-        result = replace(finding.result, message=f"{finding.result.message}\nAn earlier block fails: {above[-1]}")
+        result = finding.result.with_remark(f"\nAn earlier block fails: {above[-1]}")
         return replace(
             finding, result=result, edits=(), refusal="an earlier block fails; mend it, or mark it `gdbridge: skip`"
         )

@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.languages.outline import Routine, Source
+from gdbridge.languages.program import Program, routines
+from gdbridge.languages.python.text import python_source, syntax_tree, without_magics
 from gdbridge.notes.listings import Listing
-from gdbridge.runners.outline import Routine, Source
-from gdbridge.runners.program import Program, routines
-from gdbridge.runners.python.text import python_source, syntax_tree, without_magics
 
 END = "<gdbridge: end of block>"
 VALUE = "<gdbridge: last value>"

@@ -8,9 +8,9 @@ from gdbridge.names import meaning
 from gdbridge.notes.document import Span, split
 from gdbridge.notes.entries import Reader
 from gdbridge.notes.examples import Claim, Example, Tie, Vocabulary
-from gdbridge.notes.figures import Figure
 from gdbridge.notes.labels import Label, read_label
 from gdbridge.notes.markup import spelled
+from gdbridge.notes.numerals import Numeral
 
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
@@ -44,10 +44,10 @@ _SENTENCE_LIMIT = 20_000  # characters
 
 
 @dataclass(frozen=True, eq=False)
-class _Statement:
+class _StatedValue:
     left: Span  # ends with the name
     value: Span
-    figures: list[Figure]
+    numerals: list[Numeral]
     is_equation: bool
 
 
@@ -67,12 +67,12 @@ def paragraph_example(reader: Reader, tie: Tie, vocabulary: Vocabulary, needs_st
         steps = _steps(text, statements, phrases, step)
         step = _step_of(phrases[-1]) if phrases else step
         for statement, at in zip(statements, steps, strict=True):
-            labels = _labels(statement.left.of(text), vocabulary, len(statement.figures))
-            parts = [statement.figures] if len(labels) == 1 else [[figure] for figure in statement.figures]
+            labels = _labels(statement.left.of(text), vocabulary, len(statement.numerals))
+            parts = [statement.numerals] if len(labels) == 1 else [[numeral] for numeral in statement.numerals]
             claims += [
                 Claim(label, at, part, part[0].span, in_prose=True) for label, part in zip(labels, parts, strict=False)
             ]
-            is_unknown = not labels and statement.is_equation and any(f.decimals for f in statement.figures)
+            is_unknown = not labels and statement.is_equation and any(f.decimals for f in statement.numerals)
             if labels or is_unknown:
                 seen.update(range(statement.value.start, statement.value.end))
             if is_unknown:
@@ -93,10 +93,10 @@ def paragraph_example(reader: Reader, tie: Tie, vocabulary: Vocabulary, needs_st
     return Example(document, claims[0].span.start, tie, claims, tuple(faults), tuple(remarks))
 
 
-def _statements(reader: Reader, sentence: Span) -> list[_Statement]:
+def _statements(reader: Reader, sentence: Span) -> list[_StatedValue]:
     """In a chain such as `J = 26/6 = 4.3333`, each bare value belongs to the first name."""
     text = reader.text
-    found: list[_Statement] = []
+    found: list[_StatedValue] = []
     relations = list(_RELATION.finditer(text, sentence.start, sentence.end))
     left: Span | None = None
     begins = sentence.start
@@ -108,9 +108,9 @@ def _statements(reader: Reader, sentence: Span) -> list[_Statement]:
             left = Span(max(before.start, before.end - _LABEL_WINDOW), before.end)
         begins = relation.end()
         value = _value_span(reader, Span(relation.end(), end))
-        figures = reader.figures(value) if value else None
-        if value and figures and (relation["sign"] or not _COUNTS_THINGS.match(text, value.start, end)):
-            found.append(_Statement(left, value, figures, bool(relation["sign"])))
+        numerals = reader.numerals(value) if value else None
+        if value and numerals and (relation["sign"] or not _COUNTS_THINGS.match(text, value.start, end)):
+            found.append(_StatedValue(left, value, numerals, bool(relation["sign"])))
             begins = value.end
         left = left if relation["sign"] else None
     return found
@@ -155,7 +155,7 @@ def _labels(left: str, vocabulary: Vocabulary, count: int) -> list[Label]:
 
 
 def _steps(
-    text: str, statements: list[_Statement], phrases: list[re.Match[str]], earlier: int | None
+    text: str, statements: list[_StatedValue], phrases: list[re.Match[str]], earlier: int | None
 ) -> list[int | None]:
     """Each statement's step: a phrase right after its value, else the last before it, else the next."""
     trailing = {

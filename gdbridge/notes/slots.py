@@ -7,10 +7,11 @@ import numpy as np
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.judge.wording import element_name
-from gdbridge.names import likeness, meaning
+from gdbridge.model.run import Series
+from gdbridge.model.value import Array, Value
+from gdbridge.names import alike, meaning
 from gdbridge.notes.examples import Claim, Example
-from gdbridge.notes.figures import Figure
-from gdbridge.values import Array, Series, Value
+from gdbridge.notes.numerals import Numeral
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class Slot:
     claim: Claim
     step: int | None
     index: tuple[int, ...]  # empty where the variable is one number
-    figure: Figure | None
+    numeral: Numeral | None
 
     @property
     def variable(self) -> str:
@@ -87,9 +88,9 @@ def placed(example: Example, values: Values) -> tuple[list[Slot], list[str]]:
 
 
 def _slots(claim: Claim, values: Values, subscripts: set[int]) -> list[Slot]:
-    logged = next((name for name in values.steps if likeness(name, claim.label.variable)), None)
+    logged = next((name for name in values.steps if alike(name, claim.label.variable)), None)
     is_history = claim.label.variable in values.outputs.keys() - values.steps.keys()
-    if logged and is_history and claim.step is not None and len(claim.figures) < 2:
+    if logged and is_history and claim.step is not None and len(claim.numerals) < 2:
         claim = replace(claim, label=replace(claim.label, variable=logged))  # a row of J_history is that step's J
     label, name, step = claim.label, claim.label.variable, step_of(claim)
     elements = values.of(name, None)
@@ -103,15 +104,15 @@ def _slots(claim: Claim, values: Values, subscripts: set[int]) -> list[Slot]:
         if step not in (None, last) and not values.is_input(name):
             raise GdbridgeError(f"{name} is known only at the end of the run, not at step {step}.")
         step = None
-    figures: list[Figure | None] = [*claim.figures] or [None] * (size if index is None else 1)
-    if len(figures) != (size if index is None else 1):
+    numerals: list[Numeral | None] = [*claim.numerals] or [None] * (size if index is None else 1)
+    if len(numerals) != (size if index is None else 1):
         wanted = f"{name} has {size}" if index is None else f"one element of {name} is meant"
-        raise GdbridgeError(f"the count of numbers printed is {len(figures)}, but {wanted}. Write a list as (1.5, 2).")
+        raise GdbridgeError(f"the count of numbers printed is {len(numerals)}, but {wanted}. Write a list as (1.5, 2).")
     if index is None:
-        return [Slot(claim, step, (i,) * (size > 1), figure) for i, figure in enumerate(figures)]
+        return [Slot(claim, step, (i,) * (size > 1), numeral) for i, numeral in enumerate(numerals)]
     # Parameters count from theta_0 unless the notes show otherwise; other vectors from 1.
     from_zero = 0 in subscripts or (meaning(name) == "parameters" and size not in subscripts)
     index -= int(not from_zero) if label.base is None else label.base
     if not 0 <= index < size:
         raise GdbridgeError(f"{name} has no element {label.index}: its size in this case is {size}.")
-    return [Slot(claim, step, (index,) * (size > 1), figures[0])]
+    return [Slot(claim, step, (index,) * (size > 1), numerals[0])]

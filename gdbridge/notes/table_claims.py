@@ -11,7 +11,7 @@ from gdbridge.notes.entries import Reader
 from gdbridge.notes.examples import Claim, Example, Tie, Vocabulary
 from gdbridge.notes.labels import Label, is_step_header, read_label
 from gdbridge.notes.markup import spelled
-from gdbridge.notes.tables import Table
+from gdbridge.notes.tables import PageTable
 
 _Row: TypeAlias = list[Span | None]
 _Column: TypeAlias = Label | Literal["step", "ignored"] | None
@@ -24,7 +24,7 @@ _ROW_LABEL = re.compile(
 )
 
 
-def table_examples(table: Table, reader: Reader, tie: Tie, vocabulary: Vocabulary) -> list[Example]:
+def table_examples(table: PageTable, reader: Reader, tie: Tie, vocabulary: Vocabulary) -> list[Example]:
     """One example, or one for each set of inputs that its rows give. None if no column is a result."""
     rows = [row for row in table.rows if any(cell and cell.of(reader.text).strip() for cell in row)]
     grid = _Grid(rows, reader, tie, vocabulary, table.separator)
@@ -105,7 +105,9 @@ class _Grid:
             if claims
         ] or [Example(document, start, self.tie, [])]
         found[0] = replace(found[0], start=start, remarks=tuple(remarks))
-        printed = [(claim.label, figure) for example in found for claim in example.claims for figure in claim.figures]
+        printed = [
+            (claim.label, numeral) for example in found for claim in example.claims for numeral in claim.numerals
+        ]
         models = dict(sorted(printed, key=lambda pair: pair[1].decimals))
         return [replace(example, faults=tuple(faults[:_FAULT_LIMIT]), models=models) for example in found]
 
@@ -148,13 +150,13 @@ class _Grid:
                 if j in self.results:
                     claims.append(Claim(column, None, [], self._trimmed(cell), lead))
                     lead = ""
-            elif not (figures := self.reader.figures(cell)):
+            elif not (numerals := self.reader.numerals(cell)):
                 place = self.reader.document.place(self._trimmed(cell).start)
                 raise GdbridgeError(f"{place}: {self._text(cell)[:60]!r} is not a number. Write it as 0.2667.")
             elif j in self.results:
-                claims.append(Claim(column, None, figures, figures[0].span))
+                claims.append(Claim(column, None, numerals, numerals[0].span))
             else:
-                inputs[column.variable] = figures[0].printed.value
+                inputs[column.variable] = numerals[0].printed.value
         return tuple(inputs.items()), [replace(claim, step=step) for claim in claims]
 
     def _step(self, cell: Span) -> int | None:

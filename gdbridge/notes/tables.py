@@ -23,7 +23,7 @@ _SPAN_LIMIT = 100  # columns or rows that one merged cell may cover
 
 
 @dataclass(frozen=True)
-class Table:
+class PageTable:
     """A cell that a merged one covers is None. `separator` is what goes before a cell added to a short row."""
 
     span: Span
@@ -31,8 +31,8 @@ class Table:
     separator: str
 
 
-def find_tables(text: str) -> list[Table]:
-    tables: list[Table] = []
+def find_tables(text: str) -> list[PageTable]:
+    tables: list[PageTable] = []
     for finder in (_html_tables, _latex_tables, _pipe_tables, _tab_tables):
         found = list(finder(text))
         text = blanked(text, [table.span for table in found])
@@ -40,13 +40,13 @@ def find_tables(text: str) -> list[Table]:
     return sorted(tables, key=lambda table: table.span.start)
 
 
-def aligned_table(text: str, span: Span) -> Table | None:
+def aligned_table(text: str, span: Span) -> PageTable | None:
     """Plain lines as a table, if one separator gives each the same number of cells."""
     lines = [line for line in lines_of(text, span) if not _RULE.fullmatch(line.of(text))]
     for separator in _SEPARATORS if len(lines) > 1 else ():
         rows = [[cell for cell in split(text, line, separator) if cell.of(text).strip()] for line in lines]
         if len(set(map(len, rows))) == 1 and len(rows[0]) > 1:
-            return Table(span, [[*row] for row in rows], "")
+            return PageTable(span, [[*row] for row in rows], "")
     return None
 
 
@@ -70,18 +70,18 @@ def _runs(text: str, mark: str) -> Iterator[list[Span]]:
     yield from [run] * bool(run)
 
 
-def _pipe_tables(text: str) -> Iterator[Table]:
+def _pipe_tables(text: str) -> Iterator[PageTable]:
     for lines in _runs(text, "|"):
         rule = next((i for i, line in enumerate(lines) if _is_rule(line.of(text))), None)
         rows = [] if rule is None else [line for line in lines[max(0, rule - 1) :] if not _is_rule(line.of(text))]
         if rows:
-            yield Table(Span(rows[0].start, rows[-1].end), [_pipe_cells(text, row) for row in rows], " | ")
+            yield PageTable(Span(rows[0].start, rows[-1].end), [_pipe_cells(text, row) for row in rows], " | ")
 
 
-def _tab_tables(text: str) -> Iterator[Table]:
+def _tab_tables(text: str) -> Iterator[PageTable]:
     for rows in _runs(text, "\t"):
         if len(rows) > 1:
-            yield Table(Span(rows[0].start, rows[-1].end), [[*split(text, row, _TAB)] for row in rows], "\t")
+            yield PageTable(Span(rows[0].start, rows[-1].end), [[*split(text, row, _TAB)] for row in rows], "\t")
 
 
 def _is_rule(line: str) -> bool:
@@ -94,14 +94,14 @@ def _pipe_cells(text: str, line: Span) -> list[Span | None]:
     return [*cells[first:last]]
 
 
-def _latex_tables(text: str) -> Iterator[Table]:
+def _latex_tables(text: str) -> Iterator[PageTable]:
     opening = None
     for mark in _LATEX.finditer(text):
         if mark.group().startswith(r"\begin"):
             opening = mark
         elif opening:
             rows = [_latex_cells(text, row) for row in split(text, Span(opening.end(), mark.start()), _LATEX_ROW)]
-            yield Table(Span(opening.start(), mark.end()), rows, " & ")
+            yield PageTable(Span(opening.start(), mark.end()), rows, " & ")
             opening = None
 
 
@@ -113,14 +113,14 @@ def _latex_cells(text: str, row: Span) -> list[Span | None]:
     return cells
 
 
-def _html_tables(text: str) -> Iterator[Table]:
+def _html_tables(text: str) -> Iterator[PageTable]:
     start = None
     for mark in re.finditer(r"<table\b|</table\s*>", text, re.IGNORECASE):
         if not mark.group().startswith("</"):
             start = mark.start()
         elif start is not None:
             span, start = Span(start, mark.end()), None
-            yield Table(span, _HtmlRows(text, span).rows, "</td><td>")
+            yield PageTable(span, _HtmlRows(text, span).rows, "</td><td>")
 
 
 class _HtmlRows(HTMLParser):

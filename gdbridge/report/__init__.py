@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gdbridge.results import Report
+    from gdbridge.model.result import Report
 
 FORMATS = {"text": "terminal", "json": "json_report", "junit": "junit", "html": "html"}
 

@@ -9,12 +9,14 @@ import numpy as np
 from markupsafe import Markup
 
 from gdbridge.exercise.inputs import as_text
+from gdbridge.model.check import GRAVITY
+from gdbridge.model.result import Report, Result
+from gdbridge.model.value import Value
 from gdbridge.report.figures import figures
 from gdbridge.report.layout import FAILURE_LIMIT, Group, Table, groups, output_table, printable, step_table
+from gdbridge.report.links import link_lines
 from gdbridge.report.step_figures import sweep_maps
 from gdbridge.report.svg import Figure
-from gdbridge.results import GRAVITY, Report, Result
-from gdbridge.values import Value
 
 _FIGURE_BUDGET = 170_000  # characters; the gravest results are drawn first
 _TABLE_LIMIT = 200
@@ -23,7 +25,7 @@ _PRINTED_LIMIT = 2000  # characters
 
 
 @dataclass(frozen=True)
-class Finding:
+class ShownResult:
     """A result as it is shown. `shown` is its smallest case, if it has one."""
 
     result: Result
@@ -45,7 +47,7 @@ def templates(*packages: str) -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(input_text=_input_text, tail=_tail)
+    environment.filters.update(input_text=_input_text, tail=_tail, link_lines=link_lines)
     return environment
 
 
@@ -65,17 +67,17 @@ def table_of(result: Result, row_limit: int = 14) -> Table | None:
     return (step_table(result, row_limit) if in_steps else None) or output_table(result)
 
 
-def _findings(found: list[Group]) -> tuple[list[list[Finding]], bool]:
+def _findings(found: list[Group]) -> tuple[list[list[ShownResult]], bool]:
     """Each group's findings, and whether any lost its figures or table. A group that matches shows its first case."""
     budget, count, abridged = _FIGURE_BUDGET, 0, False
-    findings: list[list[Finding]] = [[] for _ in found]
+    findings: list[list[ShownResult]] = [[] for _ in found]
     for group, own in zip(found, findings, strict=True):
         for result, alike in group.failures[:FAILURE_LIMIT] or [(group.results[0], 1)]:
             shown, count = result.smallest or result, count + 1
             abridged |= budget <= 0 or count > _TABLE_LIMIT
             drawn = figures(shown) if budget > 0 else []
             budget -= sum(len(figure.svg) for figure in drawn)
-            own.append(Finding(result, shown, alike, table_of(shown) if count <= _TABLE_LIMIT else None, drawn))
+            own.append(ShownResult(result, shown, alike, table_of(shown) if count <= _TABLE_LIMIT else None, drawn))
     return findings, abridged
 
 
@@ -87,7 +89,7 @@ def _as_text(value: Any) -> Any:
 
 def _input_text(value: Value) -> str:
     is_large = isinstance(value, np.ndarray) and value.size > _INPUT_LIMIT
-    return f"a {'×'.join(map(str, np.shape(value)))} matrix" if is_large else as_text(value)  # type: ignore[arg-type]
+    return f"a {'×'.join(map(str, np.shape(value)))} matrix" if is_large else as_text(value)[:2000]  # type: ignore[arg-type]
 
 
 def _tail(printed: str) -> str:

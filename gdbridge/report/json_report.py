@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from gdbridge.results import SIDES, Report, Result
-from gdbridge.values import Formula, Series
+from gdbridge.model.result import SIDES, Report, Result
+from gdbridge.model.run import Series
+from gdbridge.model.value import Formula, Sparse
+from gdbridge.report.links import link_data
 
 SCHEMA = 1
 _ECHO_LIMIT = 10_000  # numbers; a larger input or output is given by its shape
@@ -21,13 +23,14 @@ def render(report: Report) -> str:
 
 
 def pieces(report: Report) -> Iterator[str]:
-    """The text bit by bit, all ASCII. Held whole, a million steps take more memory than computing them did."""
+    """Yield the text bit by bit, all ASCII. Held whole, a million steps take more memory than computing them did."""
     whole = {"schema": SCHEMA, "verdict": report.verdict, "message": report.summary, "counts": report.counts}
     yield from _encode({**whole, **report.extra, "results": [_result(r) for r in report.results]})
     yield "\n"
 
 
 def _result(result: Result) -> dict[str, Any]:
+    outputs = {**result.outputs, **result.texts}
     return {
         "name": result.name,
         "verdict": result.verdict,
@@ -35,7 +38,9 @@ def _result(result: Result) -> dict[str, Any]:
         "first_difference": result.first_difference and asdict(result.first_difference),
         "causes": [asdict(cause) for cause in result.causes],
         "steps": {side: {name: getattr(steps, side) for name, steps in result.steps.items()} for side in SIDES},
-        "outputs": {side: {name: pair[i] for name, pair in result.outputs.items()} for i, side in enumerate(SIDES)},
+        "outputs": {side: {name: pair[i] for name, pair in outputs.items()} for i, side in enumerate(SIDES)},
+        "correspondence": result.correspondence and link_data(result.correspondence),
+        "if_accepted": result.if_accepted,
         "inputs": result.inputs,
         "labels": dict(zip(SIDES, result.labels, strict=True)),
         "digits": result.digits,
@@ -64,7 +69,7 @@ def _encode(value: Any) -> Iterator[str]:
         for i in range(0, len(rows), _CHUNK):
             yield ", " * bool(i or value.start) + _strict(rows[i : i + _CHUNK])[1:-1]
         yield "]"
-    elif isinstance(value, np.ndarray) and value.size > _ECHO_LIMIT:
+    elif isinstance(value, Sparse) or (isinstance(value, np.ndarray) and value.size > _ECHO_LIMIT):
         yield json.dumps({"shape": value.shape})
     else:
         yield _strict(value.squeeze() if isinstance(value, np.ndarray) and value.size == 1 else value)
@@ -79,7 +84,7 @@ def _strict(value: Any) -> str:
 
 
 def _spelled(value: Any) -> Any:
-    """What JSON has no number for, as a string."""
+    """Return a value with strings in place of what JSON has no number for."""
     if isinstance(value, list):
         return [_spelled(entry) for entry in value]
     if isinstance(value, float) and not math.isfinite(value):

@@ -2,13 +2,13 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from gdbridge.model.result import Report, Result
 from gdbridge.report.layout import printable
 from gdbridge.report.terminal import render as as_text
-from gdbridge.results import Report, Result
 
 
 def render(report: Report) -> str:
-    results = report.results or (Result("gdbridge", report.verdict, report.summary),)
+    results = report.results or (Result.of("gdbridge", report.verdict, report.summary),)
     failures = sum(result.verdict == "differ" for result in results)
     # `unsure` is an error, not a skip: a skip would pass CI unseen.
     errors = sum(result.verdict in ("error", "unsure") for result in results)

@@ -7,10 +7,11 @@ from itertools import permutations
 
 import numpy as np
 
+from gdbridge.model.result import Result
+from gdbridge.model.run import Series
+from gdbridge.model.value import Array, Value
 from gdbridge.names import meaning
 from gdbridge.report.svg import Axis, round_step
-from gdbridge.results import Result
-from gdbridge.values import Array, Series, Value
 
 NAMES = ("θ₀", "θ₁")
 _PARAMETER_LIMIT = 100

@@ -8,8 +8,9 @@ from itertools import groupby
 import numpy as np
 
 from gdbridge.judge.wording import decimals_to_tell, element_name, number
-from gdbridge.results import Report, Result, Verdict, gravest
-from gdbridge.values import Series
+from gdbridge.model.check import Verdict, gravest
+from gdbridge.model.result import Report, Result
+from gdbridge.model.run import Series
 
 FAILURE_LIMIT = 20  # shown in full for one group
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

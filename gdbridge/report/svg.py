@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from markupsafe import Markup, escape
 
+from gdbridge.model.value import Array
 from gdbridge.report.layout import printable
-from gdbridge.values import Array
 
 SIDES = ("first", "second")  # the classes of the reference and the candidate
 HUGE = 1e150  # values are held within this, so that spans and squares stay finite

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from gdbridge.exercise.inputs import as_text
+from gdbridge.model.result import Report, Result
+from gdbridge.model.value import Value
 from gdbridge.report.layout import FAILURE_LIMIT, Cell, Group, Table, groups, output_table, printable, step_table
-from gdbridge.results import Report, Result
-from gdbridge.values import Value
+from gdbridge.report.links import link_lines
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -21,19 +22,19 @@ _WIDTH = 110
 
 
 def render(report: Report) -> str:
-    lines = ("".join(text for text, _ in line) for line in _Page(_WIDTH).lines(report))
+    lines = ("".join(text for text, _ in line) for line in _TextReport(_WIDTH).lines(report))
     return "".join(printable(line).rstrip() + "\n" for line in lines)
 
 
 def show(report: Report, console: "Console") -> None:
     from rich.text import Text
 
-    for line in _Page(min(console.width, 140)).lines(report):
+    for line in _TextReport(min(console.width, 140)).lines(report):
         console.print(Text.assemble(*((printable(text), style) for text, style in line)), soft_wrap=True)
 
 
 @dataclass(frozen=True)
-class _Page:
+class _TextReport:
     width: int
 
     def lines(self, report: Report) -> Iterator[Line]:
@@ -67,6 +68,11 @@ class _Page:
             yield from self.failure(result, count, named=len(group.results) > 1)
         if len(failures) > FAILURE_LIMIT:
             yield from self.prose(f"{len(failures) - FAILURE_LIMIT} more kinds of failure are in --format json.", "dim")
+        if (alone or failures) and (links := link_lines(group.results[0])):
+            yield []
+            for heading, text in links:
+                wrapped = textwrap.wrap(text, max(20, self.width - 13), break_long_words=False, break_on_hyphens=False)
+                yield from ([(f"{f'{heading}:' * (not i):11}{line}", "dim")] for i, line in enumerate(wrapped))
         if group.notes and (alone or failures or any("other numbers" in note for note in group.notes)):
             yield []
             yield from (line for note in group.notes for line in self.prose(f"Note: {note}", "dim"))
@@ -101,7 +107,7 @@ class _Page:
             yield from ([], [(f"Reproduce: {result.command}", "")])  # never wrapped, so that it can be copied
 
     def table(self, result: Result) -> Iterator[Line]:
-        """With as many columns as fit."""
+        """Yield a result's table, with as many columns as fit."""
         in_steps = not result.first_difference or result.first_difference.step is not None
         for limit in range(6, 1, -1):
             table = (in_steps and step_table(result, column_limit=limit)) or output_table(result)
@@ -119,7 +125,7 @@ def _in_brief(given: tuple[str, Value]) -> str:
     name, value = given
     if isinstance(value, np.ndarray) and value.size > 12:
         return f"{name}, {value.shape[0]}x{value.shape[1]}"
-    return f"{name} = {as_text(value)}"
+    return f"{name} = {as_text(value):.200}"
 
 
 def _drawn(table: Table, labels: tuple[str, str]) -> Iterator[Line]:

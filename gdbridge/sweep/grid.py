@@ -8,18 +8,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.execute import Batch
 from gdbridge.exercise.cases import given_inputs
-from gdbridge.exercise.inputs import as_value
+from gdbridge.exercise.inputs import as_text, as_value
 from gdbridge.judge.wording import shape_in_words
-from gdbridge.runners.execute import Batch
-from gdbridge.values import Array, Case, Value
+from gdbridge.model.case import Case
+from gdbridge.model.value import Array, Value
 
 CASE_LIMIT = 1_000_000_000
 _TARGET = re.compile(r"(\w+)\s*(\([\d\s,]+\)|(?:\[[-\d\s,]+\])+)?")
 
 
 @dataclass(frozen=True, eq=False)
-class Axis:
+class GridAxis:
     label: str  # as the user wrote it
     input: str
     element: tuple[int, int]
@@ -38,7 +39,7 @@ def axis_values(label: str, given: object) -> Array:
     return np.unique(values)
 
 
-def read_axis(label: str, values: Array, inputs: Mapping[str, Value], aliases: Mapping[str, str]) -> Axis:
+def read_axis(label: str, values: Array, inputs: Mapping[str, Value], aliases: Mapping[str, str]) -> GridAxis:
     """`theta[0]` counts from 0, as in Python, and `theta(1)` from 1, as in Octave."""
     target = _TARGET.fullmatch(label)
     subscripts = re.findall(r"-?\d+", target[2] or "") if target else []
@@ -46,8 +47,8 @@ def read_axis(label: str, values: Array, inputs: Mapping[str, Value], aliases: M
         raise GdbridgeError(f"--vary {label}: name an input or one element, as in alpha, theta[0] or theta(1).")
     (name,) = given_inputs({aliases.get(target[1], target[1]): 0}, list(inputs))
     value = inputs[name]
-    if not isinstance(value, np.ndarray):
-        raise GdbridgeError(f"--vary {label}: {name} is {value}, and only numbers can be varied.")
+    if not isinstance(value, np.ndarray) or value.ndim > 2 or value.dtype not in (np.float64, np.complex128):
+        raise GdbridgeError(f"--vary {label}: {name} is {as_text(value):.80}, and only numbers can be varied.")
     first = int("(" in label)
     index = [int(subscript) - first for subscript in subscripts]
     shape = [(), (value.size,), value.shape][min(len(index), 2)]
@@ -61,7 +62,7 @@ def read_axis(label: str, values: Array, inputs: Mapping[str, Value], aliases: M
             f" {target[1]}({','.join(map(str, last))}) counting from 1."
         )
     row, column = np.unravel_index(np.arange(value.size).reshape(shape)[tuple(index)], value.shape)
-    return Axis(label, name, (int(row), int(column)), values)
+    return GridAxis(label, name, (int(row), int(column)), values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +70,10 @@ class Grid:
     """Points are numbered with the last axis changing fastest. None is held in memory until it is asked for."""
 
     base: Case
-    axes: Sequence[Axis]
+    axes: Sequence[GridAxis]
 
     def __post_init__(self) -> None:
-        seen: dict[object, Axis] = {}
+        seen: dict[object, GridAxis] = {}
         for axis in self.axes:
             if (other := seen.setdefault((axis.input, axis.element), axis)) is not axis:
                 raise GdbridgeError(f"--vary {other.label} and --vary {axis.label} name the same number. Drop one.")
@@ -117,7 +118,7 @@ class Grid:
         ]
 
 
-def shown(axis: Axis, position: int | np.integer) -> str:
+def shown(axis: GridAxis, position: int | np.integer) -> str:
     """A value as it was meant: a range gives 0.30000000000000004 for 0.3, and 5.6e-17 for 0."""
     value, around = axis.values[position], axis.values[max(0, position - 1) : position + 2]
     is_residue = around[0] < 0 < around[-1] and abs(value) < 1e-12 * min(-around[0], around[-1])

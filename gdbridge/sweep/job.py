@@ -1,4 +1,4 @@
-"""A sweep from start to end: settle the pair, stream the grid, explain what does not match."""
+"""A sweep from start to end: link the pair, stream the grid, explain what does not match."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,15 +8,17 @@ from typing import Unpack
 
 import numpy as np
 
-from gdbridge.errors import GdbridgeError
+from gdbridge.comparing.jobs import finished
+from gdbridge.comparing.targets import Pair
+from gdbridge.errors import GdbridgeError, as_gdbridge_errors
+from gdbridge.execution.session import Session
+from gdbridge.model.check import GRAVITY
+from gdbridge.model.result import Report, Result
 from gdbridge.options import OptionArguments, Options
-from gdbridge.pipeline.jobs import finished
-from gdbridge.results import GRAVITY, Report, Result
-from gdbridge.runners.session import Session
-from gdbridge.sweep.chunks import on_cases
+from gdbridge.report.links import link_data, link_lines
 from gdbridge.sweep.grid import Grid, axis_values
-from gdbridge.sweep.lanes import outcomes
-from gdbridge.sweep.subject import Subject, prepare
+from gdbridge.sweep.preparing import prepare
+from gdbridge.sweep.scheduling import outcomes
 from gdbridge.sweep.tally import Tally
 
 _BAR = 30  # characters
@@ -28,20 +30,19 @@ def sweep(*targets: str | Path, vary: Mapping[str, object], **options: Unpack[Op
         raise GdbridgeError("A sweep needs something to vary, as in --vary alpha=0.01:0.01:1.")
     values = {label.strip(): axis_values(label, given) for label, given in vary.items()}
     settings = replace(Options(**options), generate=0)
-    with Session() as session:
-        subject, grid = prepare(session, targets, values, settings)
-        _explained(subject, grid, [])  # refuses an unknown --accept now, not after the long wait
+    with as_gdbridge_errors(), Session() as session:
+        pair, grid = prepare(session, targets, values, settings)
         tally, lost = Tally(grid), {}
-        for outcome in outcomes(subject.comparison, subject.standard, grid):
+        for outcome in outcomes(pair.comparison, pair.loaded, grid):
             tally.add(outcome)
             if outcome.lost:
                 lost[int(outcome.points[0])] = outcome.lost
             filled = _BAR * tally.done // grid.size
             settings.progress(f"[{'#' * filled:.<{_BAR}}] {tally.done:,} of {grid.size:,} cases")
-        return _report(subject, tally, lost)
+        return _report(pair, tally, lost)
 
 
-def _report(subject: Subject, tally: Tally, lost: Mapping[int, str]) -> Report:
+def _report(pair: Pair, tally: Tally, lost: Mapping[int, str]) -> Report:
     grid, unlisted = tally.grid, Counter(tally.counts)
     unlisted["error"] += grid.size - tally.done
     points: list[int] = []
@@ -49,34 +50,38 @@ def _report(subject: Subject, tally: Tally, lost: Mapping[int, str]) -> Report:
         examples = np.setdiff1d(tally.regions[verdict].examples, list(lost))
         unlisted[verdict] -= len(examples)
         points += examples.tolist()
-    results = _explained(subject, grid, points)
+    results = _explained(pair, grid, points)
     for point in sorted(lost):  # these are not run again: each would cost a time-out
         (case,) = grid.cases([point])
-        results.append(Result(f"{subject.name}/{case.name}", "error", lost[point], inputs=case.inputs))
+        results.append(Result.of(f"{pair.name}/{case.name}", "error", lost[point], inputs=case.inputs))
     unlisted["error"] -= len(lost)
     unlisted["match"] += sum(result.verdict == "match" for result in results)
-    listed = tuple(replace(r, group=f"{subject.name}, examples") for r in results if r.verdict != "match")
+    listed = tuple(replace(r, group=f"{pair.name}, examples") for r in results if r.verdict != "match")
     regions = {verdict: tally.regions[verdict] for verdict in GRAVITY[:-1]} | {"diverge": tally.diverging}
     facts = {
         "cases": grid.size,
         "not_run": grid.size - tally.done,
         "worst": tally.worst and {"digits": tally.worst[0], "case": grid.name(tally.worst[1])},
         "regions": {kind: region.as_data() for kind, region in regions.items() if region.count},
-        "notes": subject.comparison.pairing.notes,
+        "notes": pair.comparison.correspondence.notes,
+        "correspondence": link_data(pair.comparison.correspondence),
     }
     report = Report(listed, unlisted_counts=unlisted, extra={"sweep": facts, "map": tally.map()})
-    return replace(report, message="\n".join(_summary(subject, tally, report)))
+    return replace(report, message="\n".join(_summary(pair, tally, report)))
 
 
-def _explained(subject: Subject, grid: Grid, points: Sequence[int]) -> list[Result]:
-    comparison = on_cases(subject.comparison, cases=grid.cases(points))
-    return finished(comparison, subject.standard, list(subject.command), subject.name, must_be_right=False)
+def _explained(pair: Pair, grid: Grid, points: Sequence[int]) -> list[Result]:
+    return finished(replace(pair, comparison=replace(pair.comparison, cases=grid.cases(points))))
 
 
-def _summary(subject: Subject, tally: Tally, report: Report) -> list[str]:
-    grid, pairing = tally.grid, subject.comparison.pairing
+def _summary(pair: Pair, tally: Tally, report: Report) -> list[str]:
+    grid, links = tally.grid, pair.comparison.correspondence
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in report.counts.items() if count)
-    steps = f"every step of {' and '.join(pair.name for pair in pairing.steps)}" if pairing.steps else "the outputs"
+    steps = (
+        f"every step of {' and '.join(dict.fromkeys(link.name for link in links.steps))}"
+        if links.steps
+        else "the outputs"
+    )
     lines = [f"{counts}, over {' x '.join(f'{len(a.values):,} {a.label}' for a in grid.axes)}, comparing {steps}."]
     if tally.done < grid.size:
         lines.append(f"The sweep stopped at a case that gave no answer; {grid.size - tally.done:,} were not run.")
@@ -85,8 +90,11 @@ def _summary(subject: Subject, tally: Tally, report: Report) -> list[str]:
         lines.append(f"Worst agreement{among}: {int(tally.worst[0])} digits, at {grid.name(tally.worst[1])}.")
     lines += [f"{v.title()}: {tally.regions[v].in_words()}." for v in GRAVITY[:-1] if tally.regions[v].count]
     if tally.diverging.count:
-        lines.append(f"{subject.comparison.reference.subject} diverges in {tally.diverging.in_words()}.")
-    notes = [] if report.results else list(pairing.notes)
+        lines.append(f"{pair.comparison.reference.subject} diverges in {tally.diverging.in_words()}.")
+    if not report.results:  # else the examples show these
+        first = pair.comparison.judge(pair.comparison.cases[:1])[0]
+        lines += [f"{heading}: {text}" for heading, text in link_lines(first)]
+    notes = [] if report.results else list(links.notes)
     if tally.accepted:
         notes.append(f"Accepted: {' and '.join(sorted(tally.accepted))}.")
     if tally.stepless:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from gdbridge.results import EXIT_STATUS, Verdict
-from gdbridge.sweep.chunks import Outcome
-from gdbridge.sweep.grid import Axis, Grid, scattered, shown
-from gdbridge.values import Array
+from gdbridge.model.check import EXIT_STATUS, Verdict
+from gdbridge.model.value import Array
+from gdbridge.sweep.chunks import ChunkOutcome
+from gdbridge.sweep.grid import Grid, GridAxis, scattered, shown
 
 LISTED = 20  # cases of each verdict but match
 MAP_CELLS = 60  # along each side
@@ -46,7 +46,7 @@ class Region:
         return {"count": self.count, "bounds": {a.label: a.values[reached][[0, -1]].tolist() for a, reached in pairs}}
 
 
-def _stretches(axis: Axis, reached: Array) -> str:
+def _stretches(axis: GridAxis, reached: Array) -> str:
     edges = np.flatnonzero(np.diff(reached, prepend=False, append=False)).reshape(-1, 2) - [0, 1]
     if len(edges) > _STRETCHES:
         return (
@@ -79,7 +79,7 @@ class Tally:
     def done(self) -> int:
         return sum(self.counts.values())
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: ChunkOutcome) -> None:
         for verdict, region in self.regions.items():
             region.add(outcome.points[outcome.verdicts == verdict])
         self.diverging.add(outcome.points[outcome.diverges])

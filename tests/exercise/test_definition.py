@@ -87,6 +87,8 @@ def test_generated_cases_follow_the_seed_and_meet_what_hides_mistakes(seed):
     cases = [case for case in select_cases(exercise, Options(seed=seed)) if case.generated]
     assert {case.inputs["X"].shape[1] for case in cases} == {2, 3, 4, 5, 6}
     assert cases[0].inputs["num_iters"] == 1
-    assert all(case.inputs["theta"].any() and case.inputs["X"][:, 1:].mean() > 0.5 for case in cases)
+    features = np.concatenate([case.inputs["X"][:, 1:].ravel() for case in cases])
+    assert all(case.inputs["theta"].any() for case in cases)
+    assert features.min() < -1 and features.mean() > 0.5  # of both signs, and not centred
     (again,) = select_cases(exercise, Options(seed=seed, case="generated-7"))
     assert np.array_equal(again.inputs["X"], cases[6].inputs["X"])

@@ -1,11 +1,11 @@
 import pytest
 
 from browsing import chromium
-from gdbridge.explorer.bench import open_bench
+from gdbridge.execution.session import Session
+from gdbridge.explorer.editable_pair import open_editable
 from gdbridge.explorer.server import Server
 from gdbridge.explorer.simulator import Simulator
 from gdbridge.options import Options
-from gdbridge.runners.session import Session
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +16,7 @@ def session():
 
 @pytest.fixture(scope="module")
 def simulate(session):
-    return lambda *targets, **options: Simulator(open_bench(session, targets, Options(**options)))
+    return lambda *targets, **options: Simulator(open_editable(session, targets, Options(**options)))
 
 
 @pytest.fixture(scope="module")

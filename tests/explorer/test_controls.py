@@ -37,7 +37,7 @@ def test_ranges_fit_other_data(simulate, write, x_scale, y_scale):
     assert low < alpha < limit < high < 1.5 * limit
     for share, grows in ((0.98, False), (1.1, True)):
         case = simulator.controls.case({"alpha.0": share * limit, "num_iters.0": 30})
-        costs = simulator.bench.judged(case).steps["J"].reference.rows
+        costs = simulator.pair.judged(case).steps["J"].reference.rows
         assert (costs[-1] > costs[0]) == grows
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from browsing import titles, words
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.side import Side
 from gdbridge.explorer.simulator import State
-from gdbridge.pipeline.side import Side
 from support import DESCENT_M, DESCENT_PY, edited
 
 OCTAVE, PYTHON = "0.0", "1.0"
@@ -17,8 +17,8 @@ def shown(simulator, part, **state):
     return words(simulator.view(State(**state))["html"][f"{state.get('pair', 'main')}-{part}"])
 
 
-def edit(bench, key, old, new):
-    return {key: edited(next(file for file in bench.files if file.key == key).source.text, old, new)}
+def edit(pair, key, old, new):
+    return {key: edited(next(file for file in pair.files if file.key == key).source.text, old, new)}
 
 
 def test_it_opens_on_the_worked_example(simulator):
@@ -55,7 +55,7 @@ def test_overshoot_zooms_out_unless_a_drag_holds_the_axes(simulator):
 
 
 def test_a_wrong_edit_differs_at_once_and_its_cause_follows(simulator):
-    edits = edit(simulator.bench, OCTAVE, "X' * miss / m", "X' * miss")
+    edits = edit(simulator.pair, OCTAVE, "X' * miss / m", "X' * miss")
     quick = simulator.view(State(edits=edits))
     assert words(quick["html"]["main-verdict"]).startswith("differ Step 1, theta(1): 0.8000 from the Octave")
     assert not quick["final"]
@@ -65,7 +65,7 @@ def test_a_wrong_edit_differs_at_once_and_its_cause_follows(simulator):
 
 
 def test_a_match_says_when_the_setting_hides_a_mistake(simulator):
-    edits = edit(simulator.bench, PYTHON, "m = len(y)", "m = 3")
+    edits = edit(simulator.pair, PYTHON, "m = len(y)", "m = 3")
     assert re.match(
         r"match .* But they do not match on \d+ of \d+ other cases", shown(simulator, "verdict", edits=edits)
     )
@@ -73,7 +73,7 @@ def test_a_match_says_when_the_setting_hides_a_mistake(simulator):
 
 
 def test_the_same_mistake_on_both_sides_is_no_match(simulator):
-    edits = edit(simulator.bench, OCTAVE, "miss / m", "miss") | edit(simulator.bench, PYTHON, "miss / m", "miss")
+    edits = edit(simulator.pair, OCTAVE, "miss / m", "miss") | edit(simulator.pair, PYTHON, "miss / m", "miss")
     assert shown(simulator, "verdict", edits=edits).startswith("differ Both sides are wrong, though they agree")
     assert shown(simulator, "verdict", edits=edits, values={"theta.0": 2}).startswith("differ Both sides are wrong")
 
@@ -89,7 +89,7 @@ def test_the_same_mistake_on_both_sides_is_no_match(simulator):
     ],
 )
 def test_broken_code_is_an_error_in_the_page(simulator, key, old, new, said):
-    view = simulator.view(State(edits=edit(simulator.bench, key, old, new)))["html"]
+    view = simulator.view(State(edits=edit(simulator.pair, key, old, new)))["html"]
     assert words(view["main-verdict"]).startswith("error")
     assert said in words(view["main-verdict"])
     assert titles(view["main-lead"]) == ["Contours of J"]
@@ -108,13 +108,13 @@ def test_an_endless_loop_is_stopped_and_the_next_run_works(simulator, monkeypatc
         return reply(replace(side, options=replace(side.options, timeout=0.5)), *arguments, **options)
 
     monkeypatch.setattr(Side, "reply", impatient)
-    edits = edit(simulator.bench, key, old, loop)
+    edits = edit(simulator.pair, key, old, loop)
     for start in (0, 1):
         assert "did not finish within the time limit" in shown(
             simulator, "verdict", edits=edits, values={"theta.0": start}
         )
     assert len(hangs) == 1
-    assert shown(simulator, "table", edits=edit(simulator.bench, key, old, old + " ")).endswith(STEP_2)
+    assert shown(simulator, "table", edits=edit(simulator.pair, key, old, old + " ")).endswith(STEP_2)
 
 
 def test_the_normal_equation_runs_and_can_be_edited(simulator):
@@ -133,7 +133,7 @@ def test_worked_mode_reveals_a_step_with_its_arithmetic(simulator):
 
 
 def test_worked_mode_follows_the_unedited_side_and_flags_the_other(simulator):
-    edits = edit(simulator.bench, OCTAVE, "X' * miss / m", "X' * miss")
+    edits = edit(simulator.pair, OCTAVE, "X' * miss / m", "X' * miss")
     lesson = shown(simulator, "lesson", mode="worked", reveal=2, edits=edits)
     assert "θ₀ := 0.2667 − 0.1 × −6.1 3 = 0.4700 but the Octave has 1.0300" in lesson
 
@@ -151,9 +151,9 @@ def test_a_pair_of_the_users_is_edited_without_touching_its_files(simulate, writ
     helper = "function s = half(r)\n  s = r' * r / 2;\nend\n"
     files = [write("gradientDescent.m", octave), write("port.py", DESCENT_PY), write("half.m", helper)]
     simulator = simulate(*files[:2])
-    assert [file.source.path.name for file in simulator.bench.files] == ["gradientDescent.m", "half.m", "port.py"]
+    assert [file.source.path.name for file in simulator.pair.files] == ["gradientDescent.m", "half.m", "port.py"]
     assert shown(simulator, "table").endswith(STEP_2)
-    assert "cost-scale" in shown(simulator, "verdict", edits=edit(simulator.bench, "0.1", " / 2", ""), examine=True)
+    assert "cost-scale" in shown(simulator, "verdict", edits=edit(simulator.pair, "0.1", " / 2", ""), examine=True)
     assert [file.read_text() for file in files] == [octave, DESCENT_PY, helper]
     assert sorted(files[0].parent.iterdir()) == sorted(files)
 

@@ -14,15 +14,23 @@ import pytest
 
 import gdbridge
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution import install
 from gdbridge.grading.marker import Marker
+from gdbridge.languages.program import load
 from gdbridge.report import render
-from gdbridge.runners.octave import install
 from support import DESCENT_M, DESCENT_PY, GDBRIDGE, cli, edited
 
 SUMMED_M = edited(DESCENT_M, " - y) / m", " - y)")
 TEMPLATE_M = "function theta = gradientDescent(X, y, theta, alpha, num_iters)\n  % fill in\nend\n"
 COST_M = "function J = computeCost(X, y, theta)\n  J = sum((X * theta - y) .^ 2) / (2 * numel(y));\nend\n"
 SLOW_M = edited(DESCENT_M, "  m = ", "  t = tic; while toc(t) < 20, end\n  m = ")
+
+
+def needs_helpers(path):
+    try:
+        return any(load(path)[0].helpers.keys() - {"save", path.stem})
+    except GdbridgeError:
+        return False
 
 
 def statuses(graded):
@@ -45,7 +53,9 @@ def doubling(write):
     def make(factor=2, settings="points = 3"):
         octave = f"function [r, s] = task(x)\n  r = {factor} * x;\n  s = x + 7;\nend"
         python = f"def task(x):\n    r = {factor} * x\n    s = x + 7\n    return r, s"
-        return own_exercise(write, octave, python, f'{settings}\n[[cases]]\nname = "one"\ninputs = {{ x = 1.5 }}')
+        return own_exercise(
+            write, octave, python, f'{settings}\nrequired = ["r"]\n[[cases]]\nname = "one"\ninputs = {{ x = 1.5 }}'
+        )
 
     return make
 
@@ -214,7 +224,7 @@ def test_interrupted_run_keeps_its_grades_and_leaves_no_process(write, tmp_path,
 def test_class_of_200_gets_the_verdicts_of_check(shared, tmp_path, grade):
     """Every code file of the outside cases once, and the right ones over again to fill the class."""
     originals = [p for p in sorted((shared / "cases").rglob("*")) if p.suffix in (".m", ".py", ".ipynb")]
-    originals = [path for path in originals if path.name != "save.m"]
+    originals = [path for path in originals if path.name != "save.m" and not needs_helpers(path)]
     options = {"generate": 4, "timeout": 4}
 
     def verdict_alone(path):

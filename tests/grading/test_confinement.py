@@ -10,17 +10,17 @@ import numpy as np
 import psutil
 import pytest
 
+from gdbridge.execution import sandbox as sandbox_module
+from gdbridge.execution.confined import ConfinedProcess
+from gdbridge.execution.sandbox import Sandbox
+from gdbridge.execution.session import Session, launch_unconfined
+from gdbridge.execution.side import Side
 from gdbridge.exercise import catalog
 from gdbridge.files import MEGABYTE
+from gdbridge.languages.program import load
+from gdbridge.model.case import Case
+from gdbridge.model.correspondence import Binding, Calling
 from gdbridge.options import Options
-from gdbridge.pipeline.side import Side
-from gdbridge.runners import sandbox as sandbox_module
-from gdbridge.runners.calling import Binding, Calling
-from gdbridge.runners.confined import ConfinedProcess
-from gdbridge.runners.program import load
-from gdbridge.runners.sandbox import Sandbox
-from gdbridge.runners.session import Session, launch_unconfined
-from gdbridge.values import Case
 
 
 def confined(sandbox=None):
@@ -35,7 +35,7 @@ def side(write):
         body = textwrap.indent(textwrap.dedent(body), "    ")
         text = f"def probe(x):\n{body}\n" if suffix == ".py" else f"function r = probe(x)\n{body}\nend\n"
         program = load(write(f"code/probe{suffix}", text.encode()))[0]
-        return Side(session, program, Options(timeout=timeout), "probe", Calling((Binding("x", "x"),)))
+        return Side(session, program, Options(timeout=timeout), "probe", Calling((Binding("x", ("x",)),)))
 
     return make
 
@@ -217,5 +217,5 @@ def test_optimisers_are_set_up_for_code_that_uses_them(side):
 
 
 def test_formulas_and_pandas_work_in_the_sandbox(run):
-    body = "import pandas\nfrom gdbridge.formulas import compile_formula\n"
+    body = "import pandas\nfrom gdbridge.languages.octave.formulas import compile_formula\n"
     assert value(run(body + "return compile_formula('@(x) x.^2')(pandas.Series([1.0, 2.0]).sum())")) == 9

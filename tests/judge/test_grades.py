@@ -5,10 +5,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from gdbridge.judge import reruns, rounding
-from gdbridge.judge.misfits import unequal_texts
 from gdbridge.judge.quantities import Quantity
-from gdbridge.judge.rounding import EPSILON, LARGE_NUDGE, Grade, Noise
-from gdbridge.values import Run
+from gdbridge.judge.rounding import EPSILON, LARGE_NUDGE, Agreement, Noise
 
 magnitudes = st.builds(lambda digits, power: digits * 10.0**power, st.floats(1, 9), st.integers(-200, 200))
 rows = arrays(float, (1, 4), elements=magnitudes)
@@ -29,13 +27,13 @@ def test_a_few_ulp_agree_at_any_scale(a, ulps):
 def test_no_element_hides_behind_a_larger_one(a, column, error):
     b = a.copy()
     b[0, column] *= 1 + error
-    assert grades(a, b)[0, column] == Grade.DIFFERS
+    assert grades(a, b)[0, column] == Agreement.DIFFERS
 
 
 @given(magnitudes, st.floats(1e-8, 10), st.floats(0, 100))
 def test_no_roughness_buys_a_match(value, error, roughness):
     a = np.array([[value]])
-    assert grades(a, a * (1 + error), a * roughness).item() != Grade.AGREES
+    assert grades(a, a * (1 + error), a * roughness).item() != Agreement.AGREES
 
 
 @given(magnitudes, st.integers(2, 11))
@@ -54,15 +52,3 @@ def test_roughness_is_what_a_smooth_curve_leaves():
     smooth = np.exp(1e-3 * at).reshape(-1, 1, 1)
     assert reruns.roughness(smooth[0], list(smooth), at) < 1e-14
     assert 1e-7 < reruns.roughness(smooth[0], list(smooth.round(6)), at) < 1e-6
-
-
-def test_printed_numbers_keep_only_their_steady_digits():
-    assert reruns.steady_text("r 2.2e-16, x 1.4142", ["r 4.4e-16, x 1.4142"]) == "r 0e-13, x 1.4142"
-    assert reruns.steady_text("3.0", ["2.0"]) == "3.0"
-
-
-@pytest.mark.parametrize(
-    ("a", "b", "differ"), [("Converged.", "converged", False), ("x=-1.5", "x=15", True), ("да", "нет", True)]
-)
-def test_texts(a, b, differ):
-    assert bool(unequal_texts([Run(texts={"said": a}), Run(texts={"said": b})], "AB")) == differ

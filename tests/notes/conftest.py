@@ -1,8 +1,8 @@
 import pytest
 
+from gdbridge.execution.session import Session
 from gdbridge.notes.job import check_notes
 from gdbridge.options import Options
-from gdbridge.runners.session import Session
 
 
 @pytest.fixture(scope="module")

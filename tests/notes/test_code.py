@@ -135,7 +135,7 @@ def notebook(kernel, *cells, **options):
 @pytest.mark.parametrize("options", [{"indent": 1, "ensure_ascii": False}, {}])
 def test_a_notebook_is_checked_and_updated_in_place(options, write, check):
     def saved(printed, value, stated):
-        picture = {"output_type": "display_data", "data": {"image/png": "AA==", "text/plain": ["<Figure 640 by 480>"]}}
+        picture = {"output_type": "display_data", "data": {"image/png": "AA==", "text/plain": ["<Numeral 640 by 480>"]}}
         return notebook(
             "python3",
             ("code", "%matplotlib inline\nimport matplotlib.pyplot as plt\nθ = 2 / 3\nplt.plot([θ])", picture),

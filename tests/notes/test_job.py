@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.session import Worker
 from gdbridge.exercise.catalog import bundled
 from gdbridge.report import render
-from gdbridge.runners.session import Worker
 from support import cli
 
 TABLE = "| k | θ₀ | J |\n|---|---|---|\n| 0 | 0 | |\n| 2 | 0.4700 | {} |"

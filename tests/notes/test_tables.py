@@ -52,7 +52,7 @@ TABLES = {
     "no outer pipes": ("k | θ₁\n--|--:\n2 | 0.6456", 1),
     "quoted": ("> | k | θ₁ |\n> |---|---|\n> | 2 | 0.6456 |", 1),
     "after a heading": ("## Steps\n\nHere they are:\n\n" + pipes("k | θ₁", "2 | 0.6456"), 1),
-    "tabs": ("Table 1\nk\ttheta0\ttheta1\tJ\n1\n2\t0.4700\t0.6456\t1.4741\nThe end.", 3),
+    "tabs": ("PageTable 1\nk\ttheta0\ttheta1\tJ\n1\n2\t0.4700\t0.6456\t1.4741\nThe end.", 3),
     "aligned": ("k   theta(1)  theta(2)\n--  --------  --------\n2   0.4700    0.6456", 2),
     "in a code block": ("```\nk theta0 theta1\n2 0.4700 0.6456\n```", 2),
     "after a lead-in": ("Starting from θ = (0, 0), we get:\n\n" + pipes("k | θ₁", "2 | 0.6456"), 3),

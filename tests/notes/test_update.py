@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from gdbridge.errors import GdbridgeError
-from gdbridge.notes.document import Document, Edit, Span
+from gdbridge.notes.document import Document, Replacement, Span
 from support import DESCENT_M, DESCENT_PY, causes, edited
 
 PAGE = """\
@@ -99,7 +99,7 @@ def test_it_refuses_where_the_languages_disagree(tied, write, check):
 def test_a_file_saved_meanwhile_is_not_overwritten(write):
     path = write("page.md", "J = 2\n")
     with pytest.raises(GdbridgeError, match="changed while"):
-        Document(path, "J = 1\n", "J = 1\n").rewrite([Edit(Span(4, 5), "3")])
+        Document(path, "J = 1\n", "J = 1\n").rewrite([Replacement(Span(4, 5), "3")])
     assert path.read_text() == "J = 2\n"
 
 

@@ -6,9 +6,10 @@ import pytest
 
 import gdbridge
 from browsing import chromium, titles, words
+from gdbridge.model.check import Check, Difference
+from gdbridge.model.result import Cause, Report, Result, Steps
+from gdbridge.model.run import Series
 from gdbridge.report import render
-from gdbridge.results import Cause, Difference, Report, Result, Steps
-from gdbridge.values import Series
 from support import DESCENT_M, DESCENT_PY, cli, edited
 
 MARKUP = "</pre></svg><script>document.title='ran'</script><img src=x>"
@@ -73,7 +74,7 @@ def test_each_algorithm_gets_the_figures_that_apply(course, exercise, expected):
 
 def test_failures_come_first_and_many_of_them_stay_small(course):
     descent = next(result for result in course.results if result.group == "gradient-descent")
-    failing = [replace(descent, verdict="differ", group=f"student {i}") for i in range(60)]
+    failing = [replace(descent, checks=(Check("theta", "differs"),), group=f"student {i}") for i in range(60)]
     page = render(Report((descent, *failing)), "html")
     assert re.findall(r'class="badge (\w+)"', page)[:62] == ["differ"] * 61 + ["match"]
     assert "later results have no figures" in page
@@ -82,13 +83,13 @@ def test_failures_come_first_and_many_of_them_stay_small(course):
 
 def test_users_text_stays_text():
     series = Series(np.arange(3.0)[:, None])
-    result = Result(
+    result = Result.of(
         MARKUP,
         "differ",
         MARKUP + "\x1b\ud800",
         Difference(1, MARKUP, (), 1, 2),
-        (Cause(MARKUP, "candidate", MARKUP, MARKUP, f"---\n+++\n-{MARKUP}\n+{MARKUP}"),),
-        {MARKUP: Steps(series, Series(series.rows * 2))},
+        causes=(Cause(MARKUP, "candidate", MARKUP, MARKUP, f"---\n+++\n-{MARKUP}\n+{MARKUP}"),),
+        steps={MARKUP: Steps(series, Series(series.rows * 2))},
         inputs={MARKUP: MARKUP},
         notes=(MARKUP,),
         labels=(MARKUP, '" onload="'),
@@ -103,7 +104,7 @@ def test_users_text_stays_text():
 
 def test_a_repair_is_shown_as_a_diff():
     cause = Cause("integer-division", "candidate", "It divides.", "a.py, line 2", "--- a\n+++ a\n@@ @@\n-1/m\n+1.0/m")
-    page = render(Report((Result("a", "differ", "They differ.", causes=(cause,)),)), "html")
+    page = render(Report((Result.of("a", "differ", "They differ.", causes=(cause,)),)), "html")
     assert re.findall(r'class="(added|removed)">(.*)', page) == [("removed", "-1/m"), ("added", "+1.0/m")]
 
 

@@ -7,13 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from gdbridge.model.check import Difference
+from gdbridge.model.result import Result, Steps
+from gdbridge.model.run import Series
 from gdbridge.report import svg
 from gdbridge.report.descent_figures import contours
 from gdbridge.report.figures import descent_figures, figures
 from gdbridge.report.landscape import Landscape
 from gdbridge.report.step_figures import difference_by_step, sweep_maps
-from gdbridge.results import Difference, Result, Steps
-from gdbridge.values import Series
 
 pytestmark = pytest.mark.filterwarnings("error")
 INPUTS = {"X": np.array([[1.0, 0], [1, 1], [1, 2]]), "y": np.array([[1.0], [3], [4]])}
@@ -79,7 +80,7 @@ def test_a_late_difference_in_a_long_run_is_drawn_above_the_band():
 def test_blank_cells_of_a_printed_table_are_not_drawn():
     rows = np.arange(1.0, 6)[:, None]
     steps = {"x": Steps(Series(rows), Series(np.ma.masked_array(rows, [0, 1, 0, 1, 0])))}
-    assert len(points(figures(Result("", "match", "", steps=steps))[0], "dots second")) == 3
+    assert len(points(figures(Result.of("", "match", "", steps=steps))[0], "dots second")) == 3
 
 
 def test_a_map_puts_the_first_row_at_the_bottom():
@@ -93,7 +94,7 @@ def test_a_map_puts_the_first_row_at_the_bottom():
 def test_any_steps_can_be_drawn(a, b, first_cost, second_cost, start, step):
     theta = Steps(Series(a), Series(b, start), Series(np.abs(a)))
     steps = {"theta": theta, "J": Steps(Series(first_cost), Series(second_cost, start))}
-    result = Result("", "differ", "", Difference(step, "theta", (1,), 0, 1), steps=steps, inputs=INPUTS)
+    result = Result.of("", "differ", "", Difference(step, "theta", (1,), 0, 1), steps=steps, inputs=INPUTS)
     assert_drawable(figures(result))
     assert_drawable(descent_figures(result, LAND, WINDOW, (("theta", 0), ("theta", 1)), np.zeros(2)))
 
@@ -104,12 +105,12 @@ def test_any_data_can_be_drawn_with_the_start_and_the_minimum_in_view(table, sta
         window = land.window(start)
         for axis, values in zip(window, np.column_stack([start, land.minimum]), strict=True):
             assert axis.low <= values.min() <= values.max() <= axis.high
-        assert_drawable(descent_figures(Result("", "error", ""), land, window, None, start))
+        assert_drawable(descent_figures(Result.of("", "error", ""), land, window, None, start))
 
 
 @given(arrays(st.sampled_from([float, complex, np.int8, bool]), (2, 3, 2)))
 def test_any_outputs_can_be_drawn(sides):
-    result = Result("", "differ", "", Difference(None, "A", (2, 1), 0, 1), outputs={"A": tuple(sides)})
+    result = Result.of("", "differ", "", Difference(None, "A", (2, 1), 0, 1), outputs={"A": tuple(sides)})
     drawn = figures(result)
     assert len(drawn) == 1
     assert_drawable(drawn)

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from gdbridge.model.result import Report, Result, Steps
+from gdbridge.model.run import Series
 from gdbridge.report import render
-from gdbridge.results import Report, Result, Steps
-from gdbridge.values import Series
 
 
 def steps_in_json(rows, start=0):
-    result = Result("case", "match", "", steps={"x": Steps(Series(rows, start), Series(rows, start))})
+    result = Result.of("case", "match", "", steps={"x": Steps(Series(rows, start), Series(rows, start))})
     text = render(Report((result,)), "json")
     return json.loads(text, parse_constant=pytest.fail)["results"][0]["steps"]["candidate"]["x"]
 

@@ -1,21 +1,24 @@
 import numpy as np
 
+from gdbridge.model.check import Difference
+from gdbridge.model.result import Cause, Report, Result, Steps
+from gdbridge.model.run import Series
 from gdbridge.report import render
 from gdbridge.report.layout import step_table
-from gdbridge.results import Cause, Difference, Report, Result, Steps
-from gdbridge.values import Series
 
 
 def parting(at, length=100, name="first"):
     reference = np.arange(length, dtype=float)[:, None]
     candidate = reference + 0.025 * (reference >= at)
-    return Result(
+    return Result.of(
         f"demo/{name}",
         "differ",
         "They part.",
         Difference(at, "x", (), at, at + 0.025),
-        (Cause("gradient-sign", "candidate", "It steps uphill.", "b.py, line 3", "--- b\n+++ b\n-x + 1\n+x - 1"),),
-        {"x": Steps(Series(reference), Series(candidate))},
+        causes=(
+            Cause("gradient-sign", "candidate", "It steps uphill.", "b.py, line 3", "--- b\n+++ b\n-x + 1\n+x - 1"),
+        ),
+        steps={"x": Steps(Series(reference), Series(candidate))},
         labels=("the Octave", "the Python"),
         group="demo",
     )
@@ -50,5 +53,5 @@ def test_a_long_table_is_cut_around_the_first_difference_whose_digits_are_marked
 
 
 def test_users_text_cannot_steer_the_terminal():
-    text = render(Report((Result("a\x1b]0;x\x07", "error", "[bold]\x1b[2J\u202e"),)))
+    text = render(Report((Result.of("a\x1b]0;x\x07", "error", "[bold]\x1b[2J\u202e"),)))
     assert text == "error  a\\x1b]0;x\\x07\n\n  [bold]\\x1b[2J\\u202e\n"

@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gdbridge.errors import GdbridgeError
-from gdbridge.sweep.chunks import Outcome
+from gdbridge.model.case import Case
+from gdbridge.model.value import Formula
+from gdbridge.sweep.chunks import ChunkOutcome
 from gdbridge.sweep.grid import Grid, axis_values, read_axis
 from gdbridge.sweep.tally import LISTED, Tally
-from gdbridge.values import Case, Formula
 
 INPUTS = {"A": np.zeros((2, 3)), "v": np.zeros((3, 1)), "a": np.zeros((1, 1)), "f": Formula(("x",), "x")}
 
@@ -78,7 +79,7 @@ def tallied(grid, differs, pieces=1):
     tally = Tally(grid)
     for points in np.array_split(np.arange(grid.size), pieces)[::-1]:
         verdicts = np.where(differs(*grid.positions(points)), "differ", "match")
-        tally.add(Outcome(points, verdicts, np.zeros(len(points), bool)))
+        tally.add(ChunkOutcome(points, verdicts, np.zeros(len(points), bool)))
     return tally
 
 

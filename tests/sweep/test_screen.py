@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gdbridge.execution.session import Session
 from gdbridge.options import Options
-from gdbridge.runners.session import Session
 from gdbridge.sweep.chunks import judge_chunk
 from gdbridge.sweep.grid import Grid, read_axis
-from gdbridge.sweep.subject import prepare
+from gdbridge.sweep.preparing import prepare
 
 DECAY = """\
 import numpy as np
@@ -25,7 +25,7 @@ def decay(scale, slip, n):
 
 
 @pytest.fixture(scope="module")
-def settled(tmp_path_factory):
+def prepared(tmp_path_factory):
     files = [tmp_path_factory.mktemp("pair") / name for name in ("right.py", "slipping.py")]
     for file, slip in zip(files, ("", "* (1 + slip * (k == 2))"), strict=True):
         file.write_text(DECAY.format(slip=slip))
@@ -39,8 +39,8 @@ def powers(least, most):
 
 @settings(max_examples=12)
 @given(powers(-200, 200), powers(-16, -2), st.sets(st.integers(0, 6), min_size=1, max_size=2).map(sorted))
-def test_a_chunk_gets_the_verdicts_of_its_cases_judged_singly(settled, scales, slips, counts):
-    subject, start = settled
+def test_a_chunk_gets_the_verdicts_of_its_cases_judged_singly(prepared, scales, slips, counts):
+    subject, start = prepared
     axes = {"scale": scales, "slip": [0, *slips], "n": counts}
     grid = Grid(start.base, [read_axis(n, np.array(v, float), start.base.inputs, {}) for n, v in axes.items()])
     points = np.arange(grid.size)

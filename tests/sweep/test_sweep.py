@@ -6,7 +6,7 @@ import pytest
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.report import render
-from gdbridge.sweep import lanes, sweep
+from gdbridge.sweep import scheduling, sweep
 from gdbridge.sweep.tally import LISTED
 from support import DESCENT_M, DESCENT_PY, causes, cli, edited
 
@@ -106,8 +106,13 @@ def test_rounding_beyond_the_strict_rule_still_matches(pair):
         ("y = [x, x]", "y = [x] * (2 + (x > 10))", {"match": 10, "differ": 20}),
         ("y = x + 2j", "y = x + 2j * (x != 9)  + 1j * (x == 9)", {"match": 29, "differ": 1}),
         ("y = x, 'odd' if x % 2 else 'eve'", "y = x, 'odd' if x % 2 or x == 8 else 'eve'", {"match": 29, "differ": 1}),
-        ("y = x / 4", "y = str(x / 4 + (x == 3))", {"match": 29, "differ": 1}),
-        ("y = print(x / 8)", "y = print(x / 8 + (x == 19))", {"match": 29, "differ": 1}),
+        ("y = str(x / 4)", "y = str(x / 4 + (x == 3))", {"match": 29, "differ": 1}),
+        ("y = print(x / 8)", "y = print(x / 8 + (x == 19))", {"match": 29, "unsure": 1}),
+        ("print(x / 8); return", "print(x / 8 + 1e-9 * (x == 19)); return", {"match": 29, "differ": 1}),
+        ("y = 1e15 + x / 2", "y = 1e15 + x / 2 + (x == 8)", {"match": 29, "differ": 1}),
+        ("y = {'a': [x, 'n'], 'b': x}", "y = {'a': [x + (x == 4) / 9, 'n'], 'b': x}", {"match": 29, "differ": 1}),
+        ("y = {'a': x, 'b': 'no'}", "y = {'a': x, 'b': 'on' if x == 23 else 'no'}", {"match": 29, "differ": 1}),
+        ("y = {'a': x} | ({'b': 1} if x == 23 else {})", "y = {'a': x}", {"match": 29, "differ": 1}),
     ],
 )
 def test_each_case_gets_its_own_verdict(pair, one, other, expected):
@@ -123,7 +128,10 @@ def test_a_given_tolerance_decides(pair):
 def test_a_crash_is_traced_to_its_case_and_the_rest_count_as_errors(pair):
     files = pair(SQUARE, "import os\n" + edited(SQUARE, "y = x * x", "y = os._exit(1) if x == 6 else x * x"))
     report = sweep(*files, vary={"x": "1:7"})
-    assert counts(report) in ({"match": 5, "error": 2}, {"match": 6, "error": 1})  # another lane may have run the last
+    assert counts(report) in (
+        {"match": 5, "error": 2},
+        {"match": 6, "error": 1},
+    )  # another worker may have run the last
     assert report.results[0].name == "f/x=6"
     assert "other.py:f made Python crash" in report.results[0].message
     assert report.counts["error"] == 1 + report.extra["sweep"]["not_run"]
@@ -137,9 +145,9 @@ def test_the_first_case_that_hangs_is_named(pair):
     assert "time limit of 6 s" in report.results[0].message
 
 
-def test_several_lanes_of_small_chunks_cover_each_case_once(descent, monkeypatch):
-    for name, value in {"_CHUNK_NUMBERS": 2000, "_WORTH_A_LANE": 1e-9, "_cores": lambda: 2}.items():
-        monkeypatch.setattr(lanes, name, value)
+def test_several_workers_of_small_chunks_cover_each_case_once(descent, monkeypatch):
+    for name, value in {"_CHUNK_NUMBERS": 2000, "_WORTH_A_WORKER": 1e-9, "_cores": lambda: 2}.items():
+        monkeypatch.setattr(scheduling, name, value)
     seen = []
     files = descent(edited(DESCENT_PY, "alpha * slope", "alpha * slope * (1 + 1e-6 * (alpha == 0.3))"))
     report = sweep(*files, vary={"alpha": np.arange(400) / 1000}, progress=seen.append)

@@ -1,0 +1,1 @@
+"""A comparison from start to end: from the targets that a user names to finished results."""

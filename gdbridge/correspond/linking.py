@@ -1,0 +1,251 @@
+"""Making the correspondence of two sides: how each is called, and which results and steps stand for each other."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from gdbridge.correspond.alignment import outputs_agree
+from gdbridge.correspond.arguments import bindings, other_orders
+from gdbridge.correspond.conventions import Runs, Scope
+from gdbridge.correspond.forms import other_forms, usual_form
+from gdbridge.correspond.indices import Indices
+from gdbridge.correspond.results import Linked, link_results
+from gdbridge.execution.side import Side, together
+from gdbridge.languages import usage
+from gdbridge.model.case import Case, Inputs
+from gdbridge.model.correspondence import Basis, Calling, Correspondence, Pins
+
+_TRIAL_CASES = 3
+_LINKING_CASES = 30
+
+
+class Link(NamedTuple):
+    """Two sides, each with its calling, and their correspondence."""
+
+    reference: Side
+    candidate: Side
+    correspondence: Correspondence
+    rivals: tuple[Side, ...] = ()  # the candidate in other forms, which do no worse and give other numbers
+    agreeing: float = 0  # the share of the outputs that are close
+
+
+class _Score(NamedTuple):
+    """How well a calling does. Only trials of forms and of conventions are chosen by it."""
+
+    is_perfect: bool
+    running: int  # cases that the side itself can run
+    agreeing: float
+    fitting: float
+
+
+def called(side: Side, inputs: Inputs, pins: Pins | None = None) -> Side:
+    """Return a side with its usual calling. One that has a calling keeps it."""
+    if side.calling.bindings:
+        return side
+    return replace(side, calling=usual_form(side.program, bindings(side.program, inputs, pins), inputs.kinds))
+
+
+def both_plain(sides: Sequence[Side], cases: Sequence[Case]) -> Runs:
+    """Return the runs of both sides on each case, with no steps recorded."""
+    reference, candidate = sides
+    return list(zip(*together(lambda: reference.plain(cases), lambda: candidate.plain(cases)), strict=True))
+
+
+def ended_well(runs: Runs) -> Runs:
+    return [pair for pair in runs if not (pair[0].error or pair[1].error)]
+
+
+@dataclass(eq=False)
+class Linker:
+    """Links one pair. It remembers its trials, so that a second search with more conventions repeats none."""
+
+    reference: Side
+    candidate: Side
+    cases: Sequence[Case]
+    inputs: Inputs
+    pins: Pins
+    function_basis: Basis = "name"
+    _known_indices: dict[Side, Indices] = field(default_factory=dict)
+    _trials: dict[tuple[int, Calling], Side] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        sides = [called(self.reference, self.inputs), called(self.candidate, self.inputs, self.pins)]
+        for i, side in enumerate(sides):
+            if side.program.entry.open_ended:
+                count = len(sides[1 - i].program.entry.outputs) - len(self.pins.paths) * (i == 1)
+                sides[i] = replace(side, calling=replace(side.calling, output_count=count))
+        self.reference, self.candidate = sides
+
+    def link(self, conventions: Collection[str]) -> Link:
+        """Return the pair under the usual callings if they agree, or else the best that these conventions allow."""
+        sides = [self.reference, self.candidate]
+        runs = both_plain(sides, self.cases)
+        if self._needs_integers:
+            sides[1] = self._trial(1, sides[1], sides[1].calling)
+            runs = both_plain(sides, self.cases)
+        usual = sides.copy()
+        rivals: list[Side] = []
+        linked = self.results(sides, runs, conventions)
+        is_perfect = len(ended_well(runs)) == len(runs) and linked.agreeing == 1
+        if self.inputs.kinds and not is_perfect and not any(run.fatal for pair in runs for run in pair):
+            cases = self._trial_cases(runs, linked)
+            for turn in (0, 1, 0) if any(run.error for run in sides[0].plain(cases)) else (1, 0):
+                if not sides[turn].trusted:
+                    sides[turn], tied = self._best(sides, turn, cases, conventions)
+                    rivals = tied if turn else rivals
+            if sides != usual:
+                linked = self.results(sides, both_plain(sides, self.cases), conventions)
+        notes = [
+            f"With its usual arguments, {side.label} runs too but gives other numbers. Check how you call it."
+            for side, first in zip(sides, usual, strict=True)
+            if side is not first
+            and not side.calling.conventions
+            and not any(run.error for run in first.plain(self.cases))
+        ]
+        return Link(sides[0], sides[1], self.described(sides, linked, notes), tuple(rivals), linked.agreeing)
+
+    def as_called(self) -> Link:
+        """Return the pair with no other calling tried."""
+        sides = self.reference, self.candidate
+        return Link(*sides, self.described(sides, self.results(sides, both_plain(sides, self.cases), self.pins.accept)))
+
+    def described(self, sides: Sequence[Side], linked: Linked, notes: Sequence[str] = ()) -> Correspondence:
+        """Return the correspondence of the outputs with its functions and callings filled in."""
+        return replace(
+            linked.correspondence,
+            functions=(sides[0].program.title, sides[1].program.title),
+            function_basis=self.function_basis,
+            callings=(sides[0].calling, sides[1].calling),
+            notes=tuple(notes),
+        )
+
+    def results(self, sides: Sequence[Side], runs: Runs, conventions: Collection[str]) -> Linked:
+        programs = [side.program for side in sides]
+        scope = Scope(
+            conventions,
+            from_zero=int(not (programs[0].language == "python" and programs[1].language == "octave")),
+            has_histories=bool({"history-start", "history-last"} & set(conventions))
+            and any(map(usage.has_loop, programs)),
+            is_index=lambda *array: self._indices(sides[0]).is_index(*array),
+            decompositions=usage.decompositions(programs[0]) | usage.decompositions(programs[1]),
+            tolerance=sides[0].options.tolerance,
+        )
+        sound = ended_well(runs)
+        spread = sound if len(sound) <= _LINKING_CASES else [*sound[: _LINKING_CASES - 4], *sound[-4:]]
+        return link_results(spread, self.pins, scope)
+
+    def _indices(self, reference: Side) -> Indices:
+        if reference not in self._known_indices:
+            sound = (case for case, run in zip(self.cases, reference.plain(self.cases), strict=True) if not run.error)
+            self._known_indices[reference] = Indices(reference, next(sound, self.cases[0]), self.inputs.kinds)
+        return self._known_indices[reference]
+
+    @cached_property
+    def _needs_integers(self) -> bool:
+        """Whether the reference gives integers that a double cannot hold. Python then gets integers to work with."""
+        values = (value for run in self.reference.plain(self.cases) for value in run.outputs.values())
+        return self.candidate.program.language == "python" and any(
+            isinstance(v, np.ndarray) and v.dtype == object for v in values
+        )
+
+    def _trial_cases(self, runs: Runs, linked: Linked) -> list[Case]:
+        """Return the first case and the smallest of those that fail."""
+        failing = [
+            case
+            for case, pair in zip(self.cases, runs, strict=True)
+            if not outputs_agree(linked.correspondence, *pair, relative=1e-7)
+        ]
+        return list(dict.fromkeys([self.cases[0], *sorted(failing or self.cases, key=lambda c: c.size)]))[:_TRIAL_CASES]
+
+    def _trial(self, turn: int, side: Side, calling: Calling) -> Side:
+        calling = replace(calling, output_count=side.calling.output_count)
+        if turn and self._needs_integers:
+            calling = replace(
+                calling, bindings=tuple(replace(b, shape="int") if b.shape == "float" else b for b in calling.bindings)
+            )
+        if (turn, calling) not in self._trials:
+            self._trials[turn, calling] = side.variant(calling=calling)
+        return self._trials[turn, calling]
+
+    def _best(
+        self, sides: list[Side], turn: int, cases: list[Case], conventions: Collection[str]
+    ) -> tuple[Side, list[Side]]:
+        """Return one side in its best calling against the other, and those that do as well with other numbers."""
+        current = sides[turn]
+
+        def score(side: Side) -> _Score:
+            pair = [side, sides[1]] if turn == 0 else [sides[0], side]
+            runs = (
+                both_plain(pair, cases)
+                if side is current
+                else list(zip(*(each.plain(cases) for each in pair), strict=True))
+            )
+            linked = self.results(pair, runs, conventions)
+            is_perfect = (
+                linked.agreeing == 1
+                and len(ended_well(runs)) == sum(not run.error for run in sides[1 - turn].plain(cases)) > 0
+            )
+            return _Score(is_perfect, sum(not pair[turn].error for pair in runs), linked.agreeing, linked.fitting)
+
+        best, best_score = current, score(current)
+        tied: list[Side] = []
+        for calling in self._callings(current, turn, cases, conventions):
+            if best_score.is_perfect and best_score.running == len(cases):
+                break
+            # Code that runs on arrays means * elementwise, whatever it would give on np.matrix.
+            is_unasked = "numpy-matrix" in calling.conventions - self.pins.accept
+            if (calling.bindings == current.calling.bindings and calling.container == current.calling.container) or (
+                is_unasked and best_score.running == len(cases)
+            ):
+                continue
+            trial = self._trial(turn, current, calling)
+            if any(run.fatal for run in trial.plain(cases)):
+                break
+            trial_score = score(trial)
+            shifted = (binding.input for binding in calling.bindings if binding.shift)
+            if trial_score > best_score and all(self._indices(sides[0]).is_label(name) for name in shifted):
+                best, best_score, tied = trial, trial_score, []
+            elif (
+                trial_score == best_score
+                and not calling.conventions
+                and not any(self._alike(trial, seen, cases) for seen in (best, *tied))
+            ):
+                tied.append(trial)
+        return current if best is current else replace(current, calling=best.calling), tied[:2]
+
+    def _callings(self, side: Side, turn: int, cases: list[Case], conventions: Collection[str]) -> Iterator[Calling]:
+        """Yield the callings to try: other forms, then shifted indices and other orders in the commonest forms."""
+        program, kinds = side.program, self.inputs.kinds
+        usual, fails = side.calling.bindings, any(run.error for run in side.plain(cases))
+        yield from other_forms(program, usual, kinds, fails, conventions)
+        changes = []
+        if "zero-based" in conventions and turn == 1 and not program.is_script:
+            labels = self._indices(self.reference).could_be_labels()
+            shift = 1 if self.reference.program.language == "python" and program.language == "octave" else -1
+            labels = [name for name in labels if shift > 0 or all(case.arrays[name].min() >= 1 for case in cases)]
+            for names in dict.fromkeys([*((name,) for name in labels), tuple(labels)]) if labels else ():
+                changes.append(
+                    (
+                        tuple(replace(b, shift=shift) if b.input in names and b.axis is None else b for b in usual),
+                        "zero-based",
+                    )
+                )
+        if "argument-order" in conventions and not program.is_script:
+            changes += [(order, "argument-order") for order in other_orders(program, usual, self.inputs)]
+        for changed, convention in changes:
+            forms = chain([usual_form(program, changed, kinds)], other_forms(program, changed, kinds, fails, ()))
+            whole = [
+                f
+                for f in other_forms(program, changed, kinds, convention == "zero-based", ())
+                if f.container == "integers"
+            ]
+            for form in dict.fromkeys([*islice(forms, 3), *whole]):
+                yield replace(form, conventions=form.conventions | {convention})
+
+    def _alike(self, one: Side, other: Side, cases: list[Case]) -> bool:
+        runs = [pair for pair in zip(one.plain(cases), other.plain(cases), strict=True) if not pair[0].error]
+        return not runs or (len(ended_well(runs)) == len(runs) and link_results(runs, Pins()).agreeing == 1)

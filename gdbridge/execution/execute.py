@@ -1,0 +1,153 @@
+"""Running a program on a batch of cases, in one request."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from gdbridge.errors import GdbridgeError
+from gdbridge.execution import wire
+from gdbridge.execution.replies import PRINTED_LIMIT, Reply
+from gdbridge.execution.session import Lost, Session
+from gdbridge.languages import usage
+from gdbridge.languages.data_files import DEPTH
+from gdbridge.languages.outline import Recording, Staged, walk
+from gdbridge.languages.program import Program
+from gdbridge.languages.staging import OCTAVE_SCRIPT, PYTHON_ENTRY, stage
+from gdbridge.model.correspondence import Binding, Calling
+from gdbridge.model.value import Array, Value
+
+Batch: TypeAlias = "Mapping[str, Sequence[Value] | Array]"
+"""Each input over the cases: a sequence (of one, if all share it) or a (cases, rows, columns) array."""
+
+
+def execute(
+    session: Session,
+    program: Program,
+    calling: Calling,
+    batch: Batch,
+    count: int,
+    *,
+    timeout: float,
+    answers: Sequence[str],
+    recording: Recording,
+) -> Reply:
+    """Run `count` cases, and return the driver's reply."""
+    supplied = frozenset(b.name for b in calling.bindings if b.outer and program.language == "python")
+
+    def make_stage(base: Path) -> tuple[Path, Staged]:
+        folder = base.joinpath(*["work"] * DEPTH)
+        folder.mkdir(parents=True)
+        return folder, stage(program, folder, recording, supplied)
+
+    try:
+        worker = session.worker(program.language, program.owner)
+        with worker.lock:
+            recorded = tuple(loop.recorded for loop in recording.loops)
+            folder, staged = worker.staged((program, recorded, recording.prints, supplied), make_stage)
+            request: dict[str, wire.Items] = {_column_name(b): _items(b, batch, program) for b in calling.bindings}
+            if program.language == "octave":
+                request |= _octave_plan(program, calling, recording, count, answers)
+                request |= {"folder": [str(folder)], "staged": [" ".join(staged.origins)]}
+                request |= _numbers(changed=worker.last_stage != folder)
+            else:
+                request |= _python_plan(program, calling, recording, count, answers, folder)
+            worker.last_stage = folder
+            columns, seconds = worker.exchange(request, timeout)
+    except Lost as lost:
+        return Reply(program, count, failure=_explain_loss(program, lost))
+    except OSError as error:
+        raise GdbridgeError(f"Scratch space for {program.title} cannot be written: {error.strerror}.") from None
+    return Reply(program, count, columns, seconds, recording, staged, str(folder))
+
+
+def _column_name(binding: Binding) -> str:
+    return f"{'outer' if binding.outer else 'in'}.{binding.name}"
+
+
+def _items(binding: Binding, batch: Batch, program: Program) -> wire.Items:
+    """Return what a binding receives in each case. Python's worker gives vectors their shape itself."""
+    columns = [batch[name] for name in binding.inputs]
+    turned = {"column": (-1, 1), "row": (1, -1)}.get(binding.shape) if program.language == "octave" else None
+    if len(columns) == 1 and binding.axis is None and binding.element is None and not (binding.shift or turned):
+        return columns[0]
+    cases = range(max(map(len, columns)))
+    received = [_received(binding, [column[case % len(column)] for column in columns]) for case in cases]
+    return [value.reshape(turned) if turned and isinstance(value, np.ndarray) else value for value in received]
+
+
+def _received(binding: Binding, values: list[Value]) -> Value:
+    value = values[0]
+    if len(values) > 1:
+        numbers = [each for each in values if isinstance(each, np.ndarray) and each.size == 1]
+        return np.hstack(numbers) if len(numbers) == len(values) else tuple(values)
+    if binding.element is not None:
+        entries = value.reshape(-1, 1, 1, order="F") if isinstance(value, np.ndarray) else value
+        if not isinstance(entries, np.ndarray | tuple) or binding.element >= len(entries):
+            raise GdbridgeError(
+                f"--map: {binding.input} has no element {binding.element + 1} to give to {binding.name}."
+            )
+        value = entries[binding.element]
+    if not isinstance(value, np.ndarray):
+        return value
+    if binding.axis is not None:
+        return np.full(
+            (1, 1), float(value.size if min(value.shape) == 1 and not binding.axis else value.shape[binding.axis])
+        )
+    return value + binding.shift if binding.shift else value
+
+
+def _numbers(**values: float) -> dict[str, wire.Items]:
+    return {name: [np.array(float(value))] for name, value in values.items()}
+
+
+def _printed_limit(count: int) -> int:
+    return max(200, PRINTED_LIMIT // count)
+
+
+def _octave_plan(
+    program: Program, calling: Calling, recording: Recording, count: int, answers: Sequence[str]
+) -> dict[str, wire.Items]:
+    outputs = program.entry.outputs
+    more = [f"output {number + 1}" for number in range(len(outputs), calling.output_count)]
+    return {
+        "entry": [program.entry.name or OCTAVE_SCRIPT],
+        "outputs": [",".join([*outputs, *more])],
+        "answers": ["", *answers],  # a column cannot be empty
+        **_numbers(count=count, script=program.is_script, isolate=usage.keeps_state(program)),
+        **_numbers(keeps=bool(recording.loops) or recording.prints or program.is_script, prints=recording.prints),
+        **_numbers(printed_limit=_printed_limit(count)),
+    }
+
+
+def _python_plan(
+    program: Program, calling: Calling, recording: Recording, count: int, answers: Sequence[str], folder: Path
+) -> dict[str, wire.Items]:
+    plan = {
+        "folder": str(folder),
+        "file": str(folder / program.source.path.name),
+        "module": PYTHON_ENTRY,
+        "entry": program.entry.name,
+        "helpers": list(program.helpers),
+        "outputs": program.entry.outputs or recording.variables,
+        "prints": recording.prints,
+        "positional": program.entry.positional_only,
+        "shapes": {_column_name(binding): binding.shape for binding in calling.bindings},
+        "container": calling.container,
+        "count": count,
+        "answers": list(answers),
+        "printed_limit": _printed_limit(count),
+    }
+    return {"plan": [json.dumps(plan)]}
+
+
+def _explain_loss(program: Program, lost: Lost) -> str:
+    loops = [(r, s) for r in program.routines for s in walk(r.body) if s.is_loop]
+    suspects = [(r, s) for r, s in loops if s.kind == "while"] or loops
+    message = f"{program.title} {lost}."
+    if suspects and (lost.timed_out or "memory" in str(lost)):
+        routine, statement = suspects[0]
+        message += f" Check that the loop at {routine.source.place(statement.line)} ends."
+    return message + (" If the work is just long, raise --timeout." if lost.timed_out else "")

@@ -1,0 +1,121 @@
+"""Child processes that answer requests, and how they are ended."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol, TypeAlias
+
+import psutil
+
+from gdbridge.languages.outline import Language
+
+# -P keeps the current folder off the path, where a user's numpy.py would be found.
+PYTHON = [sys.executable, "-P"]
+
+
+class Process(Protocol):
+    """An Octave or a Python that runs one request at a time."""
+
+    def pid(self) -> int:
+        """Waits until it has started."""
+
+    def submit(self, request: Path) -> threading.Event:
+        """The event is set when the request is answered, or the process is lost."""
+
+    def close(self) -> None: ...
+
+
+Launcher: TypeAlias = Callable[[Language, Path], Process]
+"""Starts a process that may write in the given folder."""
+
+
+class PipedProcess:
+    """Takes the names of request files on standard input, and says on standard output when each is done."""
+
+    def __init__(self, command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> None:
+        self._child = start(command, folder, environment)
+        self._done = threading.Event()
+        self._lost = False
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        assert self._child.stdout
+        with self._child.stdout as lines:
+            while line := lines.readline(4096):
+                if line.strip() == b"gdbridge done":
+                    self._done.set()
+        self._lost = True
+        self._done.set()
+
+    def pid(self) -> int:
+        return self._child.pid
+
+    def submit(self, request: Path) -> threading.Event:
+        assert self._child.stdin
+        self._done = threading.Event()
+        with contextlib.suppress(OSError, ValueError):
+            self._child.stdin.write(os.fsencode(request) + b"\n")
+            self._child.stdin.flush()
+        if self._lost:
+            self._done.set()
+        return self._done
+
+    def close(self) -> None:
+        if self._child.poll() is None:
+            kill_tree(self._child.pid)
+        self._child.wait()
+        assert self._child.stdin
+        with contextlib.suppress(OSError):
+            self._child.stdin.close()
+
+
+def start(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> "subprocess.Popen[bytes]":
+    """In a session of its own, so that Ctrl-C reaches gdbridge alone, which then tidies up."""
+    return subprocess.Popen(
+        command,
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+
+
+def child_environment(folder: Path) -> dict[str, str]:
+    """Two sides run at once on small matrices, where BLAS threads only cost start-up time."""
+    return {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **os.environ, "TMPDIR": str(folder)}
+
+
+def python_command() -> list[str]:
+    return [*PYTHON, "-m", "gdbridge.languages.python.worker"]
+
+
+def family(pid: int) -> list[psutil.Process]:
+    try:
+        parent = psutil.Process(pid)
+        return [parent, *parent.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+def kill_tree(pid: int) -> None:
+    for process in family(pid):
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+
+
+def memory_readings(pid: int) -> Iterator[int]:
+    """The bytes that a process and its children hold, each time that it is asked."""
+    while True:
+        processes = family(pid)
+        for _ in range(10):  # finding the children means reading every process of the machine
+            total = 0
+            for process in processes:
+                with contextlib.suppress(psutil.Error):
+                    total += process.memory_info().rss
+            yield total

@@ -1,0 +1,162 @@
+"""Reading a driver's reply as runs."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import PurePath
+
+import numpy as np
+
+from gdbridge.execution import wire
+from gdbridge.execution.printed_values import PrintReader
+from gdbridge.execution.recorded_steps import recorded_steps
+from gdbridge.languages.outline import Recording, Staged
+from gdbridge.languages.program import Program
+from gdbridge.languages.scripts import variables_of
+from gdbridge.languages.staging import OCTAVE_SCRIPT
+from gdbridge.model.run import Origin, Run
+from gdbridge.model.value import Array, Opaque, Value
+
+PRINTED_LIMIT = 200_000  # characters kept of what one run prints, shared among its cases
+
+
+@dataclass(frozen=True, eq=False)
+class Reply:
+    """Columns over all cases, named out.NAME, step.LOOP.NAME, history.LOOP.NAME, prints, error and so on."""
+
+    program: Program
+    count: int
+    raw: Mapping[str, wire.Column] = field(default_factory=dict)
+    seconds: float = 0.0
+    recording: Recording = field(default_factory=Recording)
+    staged: Staged = field(default_factory=lambda: Staged({}))
+    folder: str = ""
+    failure: str | None = None  # why there are no columns
+
+    @cached_property
+    def columns(self) -> dict[str, wire.Column]:
+        return {name: column for name, column in self.raw.items() if len(column) in (1, self.count)}
+
+    @cached_property
+    def _print_reader(self) -> PrintReader:
+        return PrintReader(self.program, self.staged.print_calls)
+
+    def runs(self) -> list[Run]:
+        return [self.run(case) for case in range(self.count)]
+
+    def run(self, case: int) -> Run:
+        if self.failure:
+            return Run(error=self.failure, fatal=True)
+        try:
+            return self._run({name: column[case] for name, column in self.columns.items() if column.has(case)})
+        except (ValueError, IndexError):  # the user's code can write to the reply
+            return Run(error=f"{self.program.title} gave a result that cannot be read.")
+
+    def same_endings(self, cases: Array, other: "Reply", its_cases: Array) -> Array:
+        """Return whether each case's outputs have the very same bits as those of a case of another reply.
+
+        The steps of a recorded run are used only where it ends as the plain run does. Within each reply, the cases'
+        outputs must be of one shape.
+        """
+        same = np.ones(len(cases), bool)
+        for name in (name for name in {*self.columns, *other.columns} if name.startswith("out.")):
+            a, b = (
+                reply.columns[name].table(own) if name in reply.columns else np.zeros((len(own), 0))
+                for reply, own in ((self, cases), (other, its_cases))
+            )
+            same &= a.shape == b.shape and (a.view(np.int64) == b.view(np.int64)).all(axis=1)
+        return same
+
+    def _run(self, items: dict[str, Value]) -> Run:
+        printed = text if isinstance(text := items.get("printed"), str) else ""
+        run = Run(printed=printed)
+        if isinstance(log := items.get("prints"), tuple):
+            outputs, origins, words, text = self._print_reader.read(log, printed)
+            run = Run(outputs, origins, printed=text[-max(200, PRINTED_LIMIT // self.count) :] + printed, words=words)
+        if "error" in items:
+            return Run(error=self._explain(str(items["error"])), printed=run.printed)
+        kept = {name[4:]: _squeezed(item) for name, item in items.items() if name.startswith("out.")}
+        if self.program.is_script:
+            run = _with_variables(_without_needless_plots(run), kept, self.program)
+        elif isinstance(changed := items.get("changed"), str):
+            run = _with_arguments(_without_needless_plots(run), kept, changed.split())
+        elif kept and all(value is None for value in kept.values()):  # as `return print(x)` does
+            run = replace(run, outputs=kept, words=self._print_reader.read((), printed).words)
+        else:
+            run = replace(run, outputs=kept) if kept else _without_needless_plots(run)
+        arrays = {name: item for name, item in items.items() if isinstance(item, np.ndarray) and item.dtype != object}
+        loops = [recorded_steps(loop, number, arrays) for number, loop in enumerate(self.recording.loops)]
+        reasons = [why for _, why in loops] or ["has no loop in which each pass feeds the next"]
+        return replace(
+            run,
+            loops=tuple(steps for steps, _ in loops),
+            no_steps=reasons[0] * all(reasons),
+            given={name[6:]: item for name, item in arrays.items() if name.startswith("given.") and item.ndim == 2},
+            random=bool(np.any(arrays.get("random", 0))),
+        )
+
+    def _explain(self, report: str) -> str:
+        """Return the error with the user's own file and line, and no frame of ours."""
+        head, _, message = f"\n{report}".partition("\n\n")
+        frames = [line.rpartition("\t")[::2] for line in head.splitlines()]
+        if parse_error := re.search(r"near line (\d+)(?:, column \d+)? (?:of|in) file '?(.+?\.m)", message):
+            frames.insert(0, (parse_error[2], parse_error[1]))
+            said = [x.strip() for x in message.splitlines()[1:] if x.strip() and x.strip()[0] not in ">^"]
+            message = said[0] if said else "syntax error"
+        place = self.program.source.place(self.program.entry.line)
+        for file, line in frames:
+            name = PurePath(file).stem
+            if name in self.staged.origins and (file.endswith(".staged") or self.folder in file) and line.isdigit():
+                source = self.staged.origins[name]
+                place = source.place(min(int(line) - (name == OCTAVE_SCRIPT), len(source.text.splitlines())))
+                break
+        message = " ".join(message.replace(self.folder + "/", "").split())[:600]
+        message = re.sub(r" near line \d+, column \d+| Please read <https.*", "", message).rstrip(".:")
+        return f"{place}: {message}.{_remedy(message)}"
+
+
+def _squeezed(value: Value) -> Value:
+    return value.squeeze() if isinstance(value, np.ndarray) else value
+
+
+def _has_results(run: Run) -> bool:
+    return any(origin.is_result for origin in run.origins.values())
+
+
+def _without_needless_plots(run: Run) -> Run:
+    """Return a run in which what is plotted counts as a result only if no computed value is printed."""
+    if not any(origin.is_result and origin.how == "printed" for origin in run.origins.values()):
+        return run
+    origins = {n: replace(o, is_result=False) if o.how == "plotted" else o for n, o in run.origins.items()}
+    return replace(run, origins=origins)
+
+
+def _with_variables(run: Run, kept: Mapping[str, Value], script: Program) -> Run:
+    """Return a script's run with its variables. They must all be accounted for only if it shows nothing."""
+    variables, stand_alone = variables_of(script.entry), not _has_results(run)
+    values = {name: kept[name] for name in variables.every if not isinstance(kept.get(name, None), Opaque | None)}
+    origins = {
+        name: Origin("variable", name, is_result=stand_alone)
+        if name in variables.results
+        else Origin("working", name, is_result=False)
+        for name in values
+    }
+    return replace(run, outputs={**run.outputs, **values}, origins={**run.origins, **origins})
+
+
+def _with_arguments(run: Run, kept: Mapping[str, Value], changed: list[str]) -> Run:
+    """Return the run of a function that returns nothing, with its arguments as it left them."""
+    shown = {name: replace(origin, is_result=False) if changed else origin for name, origin in run.origins.items()}
+    origins = {name: Origin("changed", name, is_result=name in changed) for name in kept}
+    return replace(run, outputs={**run.outputs, **kept}, origins={**shown, **origins})
+
+
+def _remedy(message: str) -> str:
+    if undefined := re.match(r"'(\w+)' undefined$", message):
+        return f" If it is a function, put {undefined[1]}.m beside the file; if a variable, set it first."
+    if missing := re.search(r"No module named '(\w+)", message):
+        return f" Put {missing[1]}.py beside the file, or install the package where gdbridge is installed."
+    if message.startswith("NameError"):
+        return " Define it in the file, or pass it as an argument."
+    return ""

@@ -1,0 +1,165 @@
+"""The bubblewrap command that confines one Octave or Python: what it sees, and its limits."""
+
+import importlib.util
+import os
+import shutil
+import site
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+
+from gdbridge.errors import GdbridgeError
+from gdbridge.execution import install, scratch
+from gdbridge.execution.processes import python_command
+from gdbridge.files import MEGABYTE
+from gdbridge.languages import usage
+from gdbridge.languages.outline import Language
+from gdbridge.languages.program import Program
+
+STAGED = Path("/staged")  # the worker's real folder, read-only
+_PACKAGE = Path(__file__).resolve().parent.parent
+_WORKER_CODE = """
+    __init__.py errors.py model/__init__.py model/value.py execution/__init__.py execution/wire.py
+    languages/__init__.py languages/octave/__init__.py languages/octave/lexer.py languages/octave/formulas.py
+    languages/python/__init__.py languages/python/worker
+""".split()  # noqa: SIM905
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/nix/store")
+_NOBODY = "65534"
+
+
+class NoSandbox(GdbridgeError):
+    """A fault of this machine, never of the confined code."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"There is no sandbox to run other people's code in: {reason}. It takes Linux, user namespaces, and"
+            " bubblewrap 0.8 or later (sudo apt-get install bubblewrap, sudo dnf install bubblewrap, or conda install"
+            " -c conda-forge bubblewrap). On macOS or Windows use a Linux virtual machine or WSL 2. To run the code"
+            " with all your own rights instead, give --no-sandbox."
+        )
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    private: tuple[Path, ...] = ()  # folders that stay hidden even if they lie within a shown one, such as /usr
+    memory: int = 2048 * MEGABYTE
+    space: int = 256 * MEGABYTE  # of each place that can be written
+    processes: int = 32  # threads count too
+    optimisers: bool = True  # registering their options is a fifth of Octave's start
+
+    def suited_to(self, program: Program) -> "Sandbox":
+        """Return the sandbox that starts quickest and still serves this program."""
+        return self if usage.may_optimise(program) else self._without_optimisers
+
+    @cached_property
+    def _without_optimisers(self) -> "Sandbox":
+        return replace(self, optimisers=False)
+
+    def command(self, language: Language, folder: Path, status_descriptor: int) -> list[str]:
+        """Prints an empty line once the sandbox stands. Inside, `folder` is empty, and lives in memory."""
+        command = [_tool("bwrap"), "--info-fd", str(status_descriptor), "--die-with-parent", "--new-session"]
+        command += ["--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"]
+        command += ["--hostname", "sandbox", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
+        writable = ["--perms", "0777", "--size", str(self.space), "--tmpfs"]
+        command += [*writable, "/tmp", *writable, "/dev/shm", *self._views[language]]
+        command += [*_parents(folder), *writable, str(folder), "--ro-bind", str(folder), str(STAGED)]
+        command += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(folder)]
+        if _is_root():
+            # Linux holds root to no limit on processes. The new namespace gives each sandbox its own count.
+            command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", _tool("setpriv"), "--reuid", _NOBODY]
+            command += ["--regid", _NOBODY, "--clear-groups", "--inh-caps=-all", _tool("unshare"), "--user"]
+        else:
+            command += ["--unshare-user", "--disable-userns"]
+        limits = [f"--as={self.memory}", f"--fsize={self.space}", f"--nproc={self.processes}", "--core=0"]
+        program = install.direct_command() if language == "octave" else [str(_interpreter()), *python_command()[1:]]
+        return [*command, _tool("prlimit"), *limits, "/bin/sh", "-c", 'echo; exec "$@"', "sh", *program]
+
+    def environment(self, language: Language, folder: Path) -> dict[str, str]:
+        """All of it: nothing of the user's is passed on."""
+        common = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "TMPDIR": str(folder), "LANG": "C.UTF-8"}
+        common |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+        if language == "octave":
+            return common | install.environment()
+        path = os.pathsep.join(map(str, [_PACKAGE.parent, *_site_folders()]))
+        return common | {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
+
+    @cached_property
+    def _views(self) -> dict[Language, list[str]]:
+        octave = self._view(list(_octave_files()))
+        if not self.optimisers:
+            empty = scratch.new_folder() / "PKG_ADD"
+            empty.touch()
+            empty.chmod(0o644)
+            for script in _octave_prefix().glob("share/octave/*/m/optimization/PKG_ADD"):
+                octave += ["--ro-bind", str(empty), str(script)]
+        return {"octave": octave, "python": self._view(list(_python_files()))}
+
+    def _view(self, needed: list[Path]) -> list[str]:
+        """Mounts, outermost first, so that the innermost of "shown" and "hidden" holds for each file."""
+        hidden = [Path.home(), scratch.root(), _PACKAGE, _PACKAGE.parent / "octave", _PACKAGE.parent / "python_ref"]
+        hidden += [*(folder / "gdbridge" for folder in _site_folders()), *self.private]
+        if (_PACKAGE.parent / "pyproject.toml").exists():  # a checkout, whose tests and history hold the answers too
+            hidden.append(_PACKAGE.parent)
+        wanted = {path.resolve(): False for path in hidden} | dict.fromkeys([*map(Path, _SYSTEM), *needed], True)
+        mounts: list[str] = []
+        covers: list[str] = []
+        for path in sorted(path for path in wanted if path.exists()):
+            is_seen = next((wanted[parent] for parent in path.parents if parent in wanted), False)
+            if wanted[path] and not is_seen:
+                mounts += [*_parents(path), "--ro-bind", str(path), str(path)]
+            elif is_seen and not wanted[path]:
+                mounts += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
+                covers += ["--remount-ro", str(path)]
+        return mounts + covers
+
+
+def _parents(path: Path) -> list[str]:
+    """Left to itself, bubblewrap makes them for their owner alone."""
+    return ["--perms", "0755", "--dir", str(path.parent)] if path.parent != path.parent.parent else []
+
+
+def _octave_prefix() -> Path:
+    return install.executable().resolve().parent.parent
+
+
+def _octave_files() -> Iterator[Path]:
+    executable, prefix = install.executable(), _octave_prefix()
+    yield from (executable, install.DRIVER, *(prefix / part for part in ("lib", "lib64", "libexec", "share/octave")))
+    yield from (prefix / "bin").glob("octave*")
+
+
+def _python_files() -> Iterator[Path]:
+    yield from (_interpreter(), *(Path(sys.base_prefix).resolve() / part for part in ("lib", "lib64")))
+    yield from _site_folders()
+    for part in _WORKER_CODE:
+        yield _PACKAGE / part
+        if part.endswith(".py"):
+            yield Path(importlib.util.cache_from_source(str(_PACKAGE / part)))
+
+
+def _interpreter() -> Path:
+    return Path(sys.executable).resolve()
+
+
+def _site_folders() -> list[Path]:
+    folders = [site.getusersitepackages(), *site.getsitepackages()]
+    return [Path(folder).resolve() for folder in sys.path if folder in folders]
+
+
+def _tool(name: str) -> str:
+    if sys.platform != "linux":
+        raise NoSandbox("this is not Linux")
+    # Only bubblewrap runs outside; the others must be where the sandbox sees them.
+    found = shutil.which(name) if name == "bwrap" else shutil.which(name, path="/usr/bin:/bin")
+    if found := found or shutil.which(Path(sys.prefix).parent / ".octave" / "bin" / name):
+        return os.path.abspath(found)
+    raise NoSandbox(f"{'bubblewrap' if name == 'bwrap' else f'{name} (of util-linux)'} is not installed")
+
+
+@cache
+def _is_root() -> bool:
+    """Root of a container that has only the one user is an ordinary user to Linux."""
+    ranges = [line.split() for line in Path("/proc/self/uid_map").read_text().splitlines()]
+    return os.getuid() == 0 and any(int(start) <= int(_NOBODY) < int(start) + int(size) for start, _, size in ranges)

@@ -1,0 +1,188 @@
+"""A side of a comparison: one program, called in one way, with what it does on cases."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from gdbridge.execution.execute import Batch, execute
+from gdbridge.execution.replies import Reply
+from gdbridge.execution.session import Session
+from gdbridge.languages.outline import Loop, Recording
+from gdbridge.languages.program import Program
+from gdbridge.languages.scripts import variables_of
+from gdbridge.model.case import Case
+from gdbridge.model.correspondence import Calling
+from gdbridge.model.run import Run, Series
+from gdbridge.model.value import Opaque
+from gdbridge.names import match_names
+from gdbridge.options import Options
+
+A = TypeVar("A")
+B = TypeVar("B")
+NOT_GIVEN = Opaque("no answer")  # stands for an output that an exercise's truth leaves out
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What an exercise says of its own code."""
+
+    steps: Sequence[str] = ()
+    paths: Mapping[str, str] = field(default_factory=dict)  # for a step variable, the output that holds it whole
+    has_steps: bool = True
+    outputs: Sequence[str] = ()  # for the truth: the names of the exercise's outputs, in order
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """A program that is ready to run. Runs are remembered for as long as their Case lives."""
+
+    session: Session
+    program: Program
+    options: Options
+    label: str
+    calling: Calling = field(default_factory=Calling)
+    declared: Declared | None = None  # set if this is an exercise's own code
+    trusted: bool = False  # its calling is known, and it is never the one to be repaired
+    trace: tuple[str, ...] = ()  # variables that the user wants recorded
+    logs_prints: bool = True  # if not, what it prints is only text
+    _plain: WeakKeyDictionary[Case, tuple[Run, Reply, int]] = field(default_factory=WeakKeyDictionary, init=False)
+    _full: WeakKeyDictionary[Case, Run] = field(default_factory=WeakKeyDictionary, init=False)
+    _seconds: list[float] = field(default_factory=lambda: [0.0], init=False)
+
+    @cached_property
+    def paths(self) -> Mapping[str, str]:
+        """The step variables that the code returns whole, and that need no recording."""
+        paths = self.declared.paths if self.declared else {}
+        return paths if self.trusted or set(paths.values()) <= set(self.program.entry.outputs) else {}
+
+    @cached_property
+    def loops(self) -> tuple[Loop, ...]:
+        """The loops whose steps are recorded."""
+        if (
+            self.paths
+            or (self.trusted and self.declared and not self.declared.has_steps)
+            or "none" in self.options.trace
+        ):
+            return ()
+        loops = self.program.loops
+        if not self.trace:
+            return tuple(loops)
+        naming = [loop for loop in loops if loop.sets(self.trace)] or [*filter(None, [self.program.loop])]
+        return tuple(loop.including(self.trace) if loop in naming else loop for loop in loops)
+
+    @property
+    def subject(self) -> str:
+        """The label at the start of a sentence. A file's name keeps its case."""
+        return "T" + self.label[1:] if self.label.startswith("the ") else self.label
+
+    @property
+    def seconds(self) -> float:
+        """The longest that a batch has taken."""
+        return self._seconds[0]
+
+    def variant(self, program: Program | None = None, calling: Calling | None = None) -> "Side":
+        """Return a trial of other code or another calling. It may well hang, so it gets little more time than this."""
+        options = replace(self.options, timeout=min(self.options.timeout, 2 + 10 * self.seconds))
+        return replace(self, program=program or self.program, calling=calling or self.calling, options=options)
+
+    def reply(self, batch: Batch, count: int, traced: bool = False) -> Reply:
+        """Run a batch and return its raw columns, for work that is too large to handle case by case."""
+        timeout = max(self.options.timeout, 10 * self.seconds) if traced else self.options.timeout
+        entry = self.program.entry
+        variables = variables_of(entry) if self.program.is_script and self.logs_prints else None
+        kept = tuple(name for name in variables.every if name not in variables.timings) if variables else ()
+        recording = Recording(self.loops * traced, self.logs_prints and not entry.outputs, kept)
+        reply = execute(
+            self.session,
+            self.program,
+            self.calling,
+            batch,
+            count,
+            timeout=timeout,
+            answers=self.options.answers,
+            recording=recording,
+        )
+        self._seconds[0] = max(self.seconds, 0 if traced else reply.seconds)
+        return reply
+
+    def rerun(self, cases: Sequence[Case], traced: bool) -> list[Run]:
+        """Run the cases now, remembering nothing."""
+        return [self.named(run) for run in self._reply_to(cases, traced).runs()] if cases else []
+
+    def _reply_to(self, cases: Sequence[Case], traced: bool) -> Reply:
+        batch = {}
+        for name in {name for binding in self.calling.bindings for name in binding.inputs}:
+            values = [case.inputs[name] for case in cases]
+            batch[name] = values[:1] if all(value is values[0] for value in values) else values
+        return self.reply(batch, len(cases), traced)
+
+    def plain(self, cases: Sequence[Case]) -> list[Run]:
+        """Return the runs of the code with no steps recorded."""
+        if new := [case for case in cases if case not in self._plain]:
+            reply = self._reply_to(new, traced=False)
+            self._plain.update((case, (self.named(reply.run(i)), reply, i)) for i, case in enumerate(new))
+        return [self._plain[case][0] for case in cases]
+
+    def runs(self, cases: Sequence[Case]) -> list[Run]:
+        """Return the plain runs, with the steps of a recorded run wherever that ended on the same bits."""
+        plain = dict(zip(cases, self.plain(cases), strict=True))
+        if self.loops and (new := [case for case, run in plain.items() if case not in self._full and not run.error]):
+            reply = self._reply_to(new, traced=True)
+            for i, case in enumerate(new):
+                traced, (_, first, place) = self.named(reply.run(i)), self._plain[case]
+                if not traced.error and reply.same_endings(np.array([i]), first, np.array([place])).item():
+                    self._full[case] = replace(plain[case], loops=traced.loops, no_steps=traced.no_steps)
+                else:
+                    why = "does not end exactly the same when its steps are recorded"
+                    self._full[case] = replace(plain[case], no_steps=why)
+        return [self._full.get(case, run) for case, run in plain.items()]
+
+    def named(self, run: Run) -> Run:
+        """Return a run with its step variables, and a truth's outputs, under the exercise's names."""
+        if not self.declared or run.error:
+            return run
+        if self.declared.outputs:
+            run = _under_names(run, self.declared.outputs)
+        paths = {name: run.outputs.get(output) for name, output in self.paths.items()}
+        arrays = {
+            name: np.atleast_1d(p) for name, p in paths.items() if isinstance(p, np.ndarray) and p.dtype != object
+        }
+        if paths and len(arrays) == len(paths):
+            # A path of one entry has lost its first axis, so the shortest first axis is the true length.
+            length = min(len(path) for path in arrays.values()) or 1
+            steps = {n: Series(p.reshape(length, -1)) for n, p in arrays.items() if p.size and p.size % length == 0}
+            return replace(run, loops=() if "none" in self.options.trace else (steps,), no_steps="")
+        chosen = [(match_names(self.declared.steps, loop), loop) for loop in run.loops]
+        loops = [{n: loop[names[n]] for n in self.declared.steps if n in names} or loop for names, loop in chosen]
+        return replace(run, loops=tuple(loops))
+
+
+def _under_names(run: Run, names: Sequence[str]) -> Run:
+    """Return a truth's run with just these outputs. It gives a dict of them, a tuple, or None for no answer."""
+    values = list(run.outputs.values())
+    if all(value is None for value in values):
+        return Run()
+    if len(values) == 1 and isinstance(record := values[0], Mapping) and (keys := match_names(names, record)):
+        values = [record[keys[name]] if name in keys else NOT_GIVEN for name in names]
+    values = [value.squeeze() if isinstance(value, np.ndarray) else value for value in values]
+    return replace(run, outputs=dict.fromkeys(names, NOT_GIVEN) | dict(zip(names, values, strict=False)))
+
+
+def together(first: Callable[[], A], second: Callable[[], B]) -> tuple[A, B]:
+    """Call both at once, and return both answers. The thread is a daemon, so that Ctrl-C does not wait for it."""
+    other: Future[B] = Future()
+
+    def work() -> None:
+        try:
+            other.set_result(second())
+        except BaseException as error:
+            other.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return first(), other.result()

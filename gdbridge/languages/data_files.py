@@ -1,0 +1,45 @@
+"""Copying the data files that code may load, so that it runs away from the user's folder."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from gdbridge.files import MEGABYTE, mark_read
+from gdbridge.languages.program import CODE_SUFFIXES, Program
+
+DEPTH = 2  # code runs this many folders down, so that "../data/x.csv" stays in scratch space
+_LOADERS = re.compile(r"load|read|open|genfromtxt|importdata|fromfile|textscan")
+_DATA_SUFFIXES = {".txt", ".csv", ".tsv", ".dat", ".mat", ".npy", ".npz", ".data"}
+_BYTE_LIMIT = 200 * MEGABYTE
+_FILE_LIMIT = 500
+
+
+def copy_data(program: Program, folder: Path) -> None:
+    names = program.mentions | {name for r in program.routines for name in r.outer}
+    if not any(_LOADERS.search(name) for name in names) and not program.globals:
+        return
+    room = _BYTE_LIMIT
+    for _, relative in zip(range(_FILE_LIMIT), _wanted(program), strict=False):
+        origin, target = program.source.path.parent / relative, Path(os.path.normpath(folder / relative))
+        usable = os.path.isfile(origin) and os.access(origin, os.R_OK) and program.may_read(origin)
+        inside = target.is_relative_to(folder.parents[DEPTH - 1]) and not target.exists()
+        is_code = origin.suffix.lower() in (*CODE_SUFFIXES, ".pyc", ".oct", ".mex") or origin.name == "PKG_ADD"
+        if usable and inside and not is_code and origin.stat().st_size <= room:
+            room -= origin.stat().st_size
+            target.parent.mkdir(parents=True, exist_ok=True)
+            mark_read(origin)
+            shutil.copyfile(origin, target)
+
+
+def _wanted(program: Program) -> Iterator[Path]:
+    """Yield the files that the code names and then, since it may compute a name, the data files near it."""
+    home = program.source.path.parent
+    text = "\n".join(source.text for source in (program.source, *program.helpers.values()))
+    literals = re.findall(r"""(?=['"]([^'"\n\0]{1,200})['"])|\bload +([\w./-]+)""", text)
+    named = [Path(a or b) for a, b in dict.fromkeys(literals) if not Path(a or b).is_absolute()]
+    yield from (path for path in named if os.path.isfile(home / path))
+    for folder in dict.fromkeys([Path(), *(path for path in named if os.path.isdir(home / path))]):
+        if program.may_read(home / folder) and os.access(home / folder, os.R_OK):
+            yield from (folder / p.name for p in (home / folder).iterdir() if p.suffix.lower() in _DATA_SUFFIXES)

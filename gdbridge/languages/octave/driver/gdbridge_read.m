@@ -1,0 +1,65 @@
+function columns = gdbridge_read(file)
+  % COLUMNS = gdbridge_read (FILE)
+  % Read a request, in the format of wire.py, into a struct of cell columns.
+  fid = fopen(file, 'r');
+  columns = struct();
+  name_length = fread(fid, 1, 'double');
+  while ~isempty(name_length)
+    name = char(fread(fid, [1, name_length], 'double'));
+    columns.(name) = read_list(fid);
+    name_length = fread(fid, 1, 'double');
+  end
+  fclose(fid);
+end
+
+function items = read_list(fid)
+  count = fread(fid, 1, 'double');
+  heads = fread(fid, [3, count], 'double');
+  if count > 1 && heads(1) == 1 && all(all(heads == heads(:, 1)))
+    block = reshape(fread(fid, heads(2) * heads(3) * count, 'double'), heads(2), heads(3), count);
+    items = num2cell(block, [1, 2])(:);
+    return
+  end
+  items = cell(count, 1);
+  for k = 1:count
+    items{k} = read_item(fid, heads(1, k), heads(2:3, k)');
+  end
+end
+
+function item = read_item(fid, kind, shape)
+  if kind < 7
+    item = reshape(fread(fid, prod(shape) * (1 + (kind == 2)), 'double'), [shape(1) * (1 + (kind == 2)), shape(2)]);
+    if kind == 2  % complex
+      item = complex(item(1:2:end, :), item(2:2:end, :));
+    elseif kind == 3  % text
+      item = char(item);
+    elseif kind == 5  % a formula
+      item = as_function(char(item));
+    end
+    return
+  end
+  parts = read_list(fid);
+  if kind == 7  % a list
+    item = as_list(parts.');
+  elseif kind == 8  % a record
+    item = cell2struct(parts(end / 2 + 1:end), parts(1:end / 2), 1);
+  elseif kind == 9  % typed
+    item = reshape(builtin(parts{1}, parts{3}), parts{2}');
+  else  % sparse
+    [row, column] = ind2sub(parts{1}', parts{2} + 1);
+    item = sparse(row, column, parts{3}, parts{1}(1), parts{1}(2));
+  end
+end
+
+function list = as_list(list)
+  % Records that have the same fields make a struct array, and any other entries a cell array.
+  if ~isempty(list) && all(cellfun('isclass', list, 'struct'))
+    try
+      list = [list{:}];
+    end
+  end
+end
+
+function gdbridge_handle = as_function(gdbridge_text)
+  gdbridge_handle = eval(gdbridge_text);
+end

@@ -1,0 +1,121 @@
+"""Writing a runnable copy of Octave code. Every line keeps its number."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from gdbridge.languages.octave.lexer import blank, statements, without_argument_blocks
+from gdbridge.languages.octave.printing import print_edits
+from gdbridge.languages.outline import Edit, Loop, PrintCall, Recording, Routine, Source, Staged, applied, walk
+from gdbridge.languages.program import Program, routines
+from gdbridge.languages.scripts import starting_values
+
+SCRIPT = "gdbridge_script"
+_SEMICOLON = re.compile(r"\s*;")
+_IDLE = """
+    addpath annotation area axes axis bar bar3 barh beep box camlight caxis cla clabel clc clf close colorbar
+    colormap comet contour contour3 contourf daspect diary drawnow errorbar ezcontour ezplot ezsurf figure fill
+    fill3 fplot gca gcf get getframe grid hist histogram hold home image imagesc imshow kbhit legend lighting line
+    loglog mesh meshc more patch pause pbaspect pcolor pie plot plot3 plotyy polar print quiver quiver3
+    rectangle refresh rmpath rotate3d saveas scatter scatter3 semilogx semilogy set sgtitle shading shg sleep
+    stairs stem subplot surf surfc text title view waitbar waitforbuttonpress xlabel xlim xline xticks ylabel
+    ylim yline yticks zlabel zlim zoom msgbox uiwait
+    tic toc cputime etime
+""".split()  # noqa: SIM905
+_STAND_INS = {
+    **dict.fromkeys(_IDLE, "varargout = num2cell(zeros(1, nargout));"),
+    "input": "varargout = {gdbridge_input(varargin{:})};",
+    **{
+        name: f"error('the code calls {name}, which waits for a person. Take that call out');"
+        for name in ("keyboard", "menu", "yes_or_no", "inputdlg", "ginput", "uigetfile", "scanf", "dbstop")
+    },
+    "exit": "error('the code calls exit, which ends Octave before there is a result. Use return');",
+    "quit": "error('the code calls quit, which exits Octave before there is a result. Use return');",
+}
+
+
+def stage(program: Program, folder: Path, recording: Recording, _supplied: frozenset[str]) -> Staged:
+    """Write the program's files, with the code that records what `recording` asks for."""
+    source = program.source
+    functions = [routine for routine in routines(source) if routine.name]
+    own = {*program.helpers, *(function.name for function in functions)}
+    print_calls: list[PrintCall] = []
+
+    def edits_of(file: Source) -> list[Edit]:
+        logging = print_edits(file, print_calls, own) if recording.prints else []
+        return [*_recorders(file, recording.loops), *logging]
+
+    origins = dict(program.helpers)
+    texts = {name: applied(helper.text, edits_of(helper)) for name, helper in origins.items()}
+    # Each function gets a file, since Octave finds a function by its file's name, and not at a script's end.
+    edits = edits_of(source)
+    for function in functions:
+        start, end = function.node.start, function.node.end
+        inside = [Edit(e.start - start, e.end - start, e.text) for e in edits if start <= e.start <= end]
+        texts[function.name] = "\n" * (function.line - 1) + applied(source.text[start:end], inside)
+        origins[function.name] = source
+    if functions and program.entry.name == functions[0].name and _has_leftovers(source, functions):
+        # Octave parses a whole function file, so a stray `end` or a syntax error out there must still stop it.
+        texts[program.entry.name] = applied(source.text, edits)
+    if program.is_script:
+        texts[SCRIPT] = _as_function(program.entry, functions, edits, recording)
+        origins[SCRIPT] = source
+    words = {word for text in texts.values() for word in re.findall(r"\w+", text)}
+    if any(re.search(r"=\s*hist\b", text) for text in texts.values()):
+        words.discard("hist")  # asked for its counts, it draws nothing
+    for name in words & _STAND_INS.keys() - texts.keys():
+        texts[name] = f"function varargout = {name}(varargin)\n{_STAND_INS[name]}\nend"
+    for name, text in texts.items():
+        (folder / f"{name}.m").write_text(without_argument_blocks(text) + "\n", encoding="utf-8")
+    return Staged(origins, print_calls)
+
+
+def _has_leftovers(source: Source, functions: list[Routine]) -> bool:
+    lines = statements(source.text)
+    return lines[0].keyword == "function" and any(
+        not any(f.node.start <= line.tokens[0].start < f.node.end for f in functions) for line in lines
+    )
+
+
+def _recorders(source: Source, loops: Sequence[Loop]) -> Iterator[Edit]:
+    """Yield the code that records each loop's state as a pass starts, and as the loop is left in any way."""
+    for number, loop in enumerate(loops):
+        if loop.routine.source != source:
+            continue
+        names, span = loop.recorded, loop.statement.node
+        singly = "".join(f"try, gdbridge_r{{gdbridge_n, {j}}} = {name}; end; " for j, name in enumerate(names, 1))
+        record = f"gdbridge_n += 1; try, gdbridge_r(gdbridge_n, :) = {{{', '.join(names)}}}; catch, {singly}end; "
+        pack = (
+            "if gdbridge_n == gdbridge_room, [gdbridge_r, gdbridge_log] = gdbridge_trace(gdbridge_r, gdbridge_log);"
+            " gdbridge_n = 0; gdbridge_room = size(gdbridge_r, 1); end; "
+        )
+        quoted = ", ".join(f"'{name}'" for name in names)
+        histories = "".join(f"try, gdbridge_case('keep', 'history.{number}.{n}', {n}); end; " for n in loop.histories)
+        before = (
+            f"gdbridge_case('enter', 'entries.{number}'); gdbridge_n = 0; gdbridge_room = 48;"
+            f" gdbridge_r = cell(48, {len(names)}); gdbridge_log = []; unwind_protect, "
+        )
+        after = (
+            f", unwind_protect_cleanup, {record}gdbridge_trace(gdbridge_r(1:gdbridge_n, :), gdbridge_log,"
+            f" '{number}', {{{quoted}}}); {histories}end_unwind_protect"
+        )
+        for offset, code in ((span.start, before), (span.header_end, f", {record}{pack}"), (span.end, after)):
+            yield Edit(offset, offset, code)
+
+
+def _as_function(script: Routine, functions: list[Routine], edits: list[Edit], recording: Recording) -> str:
+    """Return a script as a function that offers its starting values for replacement, and keeps its variables."""
+    text = script.source.text
+    spans = [(function.node.start, function.node.end) for function in functions]
+    for statement in walk(script.body):  # plain `clear` does the same for a script, and spares loaded code
+        if words := re.match(r"clear(?:vars)?(\s+-?all\b)", text[statement.node.start : statement.node.end]):
+            spans.append((statement.node.start + 5, statement.node.start + words.end()))
+    own = [Edit(start, end, blank(text[start:end])) for start, end in spans]
+    for name, statement in starting_values(script).items():
+        end = statement.node.end
+        separator = ";" if recording.prints or _SEMICOLON.match(text, end) else ","
+        own.append(Edit(end, end, f"{separator} {name} = gdbridge_case('given', '{name}', {name});"))
+    body = applied(text, own + [edit for edit in edits if not any(a <= edit.start <= b for a, b in spans)])
+    keep = "".join(f"if exist('{n}', 'var'), gdbridge_case('keep', 'out.{n}', {n}); end\n" for n in recording.variables)
+    # The body's first line may be a block comment's mark, which must stand alone: errors count one line less.
+    return f"function {SCRIPT}(), unwind_protect\n{body}\nunwind_protect_cleanup\n{keep}end_unwind_protect\nend"

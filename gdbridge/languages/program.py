@@ -1,0 +1,211 @@
+"""A piece of user code that can be run: its entry, the helpers beside it and its loops."""
+
+import ast
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from gdbridge.errors import GdbridgeError
+from gdbridge.files import MEGABYTE, read_text
+from gdbridge.languages.loops import iterations, main_loop
+from gdbridge.languages.octave import parse as octave_parse
+from gdbridge.languages.outline import Language, Loop, Routine, Source, reachable, walk
+from gdbridge.languages.python import parse as python_parse
+from gdbridge.languages.python.joined import JOINT, joined
+from gdbridge.languages.python.text import notebook_source, python_source
+from gdbridge.languages.scripts import starting_values
+from gdbridge.names import closest
+
+CODE_SUFFIXES = (".m", ".py", ".ipynb")
+_CODE_LIMIT = 2 * MEGABYTE
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """A function or script with all that it needs. Only programs with one `owner` ever share a process."""
+
+    entry: Routine
+    owner: str
+    edits: Mapping[Path, Source] = field(default_factory=dict)  # stand in for the files on disk
+    confined_to: Path | None = None  # helpers and data outside this folder are not picked up
+
+    @property
+    def source(self) -> Source:
+        return self.entry.source
+
+    @property
+    def language(self) -> Language:
+        return self.source.language
+
+    @property
+    def is_script(self) -> bool:
+        return not self.entry.name
+
+    @property
+    def is_first_in_file(self) -> bool:
+        return not self.is_script and routines(self.source)[0].name == self.entry.name
+
+    @property
+    def title(self) -> str:
+        named_alike = self.is_script or self.entry.name == self.source.path.stem
+        return self.source.path.name + ("" if named_alike else f":{'+'.join(self.parts)}")
+
+    @property
+    def parts(self) -> list[str]:
+        """The function's name, or the names of several that are called as one."""
+        return self.entry.name.split(JOINT)
+
+    @cached_property
+    def helpers(self) -> dict[str, Source]:
+        """The files that it needs, by function name (Octave) or module name (Python)."""
+        found: dict[str, Source] = {}
+        pending = [self.source]
+        own = {routine.name for routine in routines(self.source)} if self.language == "octave" else set()
+        for source in pending:
+            for name, path in _neighbours(source, self.source.path.parent):
+                if name not in found and name not in own and self.may_read(path):
+                    found[name] = self.edits.get(path) or read_source(path)
+                    pending += [found[name]] * (path != self.source.path)
+        return found
+
+    def may_read(self, path: Path) -> bool:
+        return self.confined_to is None or path.resolve().is_relative_to(self.confined_to.resolve())
+
+    @cached_property
+    def routines(self) -> list[Routine]:
+        """The entry and the functions that it may call."""
+        functions: dict[str, Routine] = {}
+        for name, source in self.helpers.items():
+            found = routines(source)
+            functions |= {routine.name: routine for routine in found if routine.name}
+            if self.language == "octave" and found:
+                functions[name] = found[0] if found[-1].name else found[-1]
+        return reachable(self.entry, functions | {r.name: r for r in routines(self.source) if r.name})
+
+    @cached_property
+    def loops(self) -> list[Loop]:
+        return iterations(self.routines)
+
+    @cached_property
+    def loop(self) -> Loop | None:
+        return main_loop(self.loops)
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(starting_values(self.entry)) if self.is_script else self.entry.parameters
+
+    @cached_property
+    def globals(self) -> tuple[str, ...]:
+        """The variables that a function reads from its module or declares global."""
+        outer = {name for r in self.routines if r.name and r.source is self.source for name in r.outer}
+        if self.language == "python":
+            nodes = python_parse.nodes_in(python_parse.module_of(self.source))
+            outer -= {(n.asname or n.name).split(".")[0] for n in nodes if isinstance(n, ast.alias)}
+        return () if self.is_script else tuple(sorted(outer))
+
+    @cached_property
+    def mentions(self) -> frozenset[str]:
+        return frozenset().union(*(routine.mentions for routine in self.routines))
+
+    def place_of(self, variable: str) -> str:
+        """Return where a variable gets its value: in the main loop, if it does there."""
+        if len(self.parts) > 1 and variable in self.entry.outputs:
+            part = _named(self.routines, self.parts[self.entry.outputs.index(variable)], self.source)
+            return replace(self, entry=part).place_of(part.outputs[0])
+        blocks = [(self.loop.routine, self.loop.statement.body)] if self.loop else []
+        for routine, block in [*blocks, (self.entry, self.entry.body)]:
+            setters = [s for s in walk(block) if variable in s.targets]
+            if setters:
+                feeders = [s for s in walk(block) if s.targets & setters[-1].reads and s.computes]
+                setter = ([s for s in setters if s.computes] or feeders or setters)[-1]
+                return routine.source.place(setter.line)
+        return self.source.place(self.entry.line)
+
+    def edited(self, source: Source) -> "Program":
+        """Return the same program with one file's text replaced, in memory only."""
+        entry = self.entry
+        if source.path == self.source.path:
+            entry = _named(routines(source), entry.name, source)
+        return replace(self, entry=entry, edits={**self.edits, source.path: source})
+
+
+def routines(source: Source) -> list[Routine]:
+    try:
+        return (octave_parse if source.language == "octave" else python_parse).routines(source)  # type: ignore[no-any-return]
+    except RecursionError:
+        raise GdbridgeError(f"{source.path.name} is nested too deeply to read.") from None
+
+
+def read_source(path: Path) -> Source:
+    suffix = path.suffix.lower()
+    if suffix not in CODE_SUFFIXES:
+        raise GdbridgeError(f"{path}: code is named as file.m, file.py or file.ipynb.")
+    if suffix == ".ipynb":
+        return notebook_source(path, read_text(path))
+    text = read_text(path, _CODE_LIMIT)
+    return Source(path, text, "octave") if suffix == ".m" else python_source(path, text)
+
+
+def split_spec(spec: str | Path) -> tuple[Path, str | None]:
+    """Return the file and the function of `file.py:function`."""
+    match = re.fullmatch(r"(.+\.(?:m|py|ipynb)):(\w+(?:\+\w+)*)", str(spec), re.IGNORECASE)
+    return (Path(match[1]), match[2]) if match else (Path(spec), None)
+
+
+def names_code(target: str | Path) -> bool:
+    """Return whether a command's target is a code file, rather than an exercise."""
+    return split_spec(target)[0].suffix.lower() in CODE_SUFFIXES
+
+
+def load(spec: str | Path, owner: str | None = None) -> list[Program]:
+    """Return each way to enter a file: the function named, or else every function and the top-level code."""
+    path, function = split_spec(spec)
+    source = read_source(path)
+    found = routines(source)
+    if not found:
+        raise GdbridgeError(f"{path} holds no function or script to run. For a class, add a function that uses it.")
+    if function:
+        parts = [_named(found, name, source) for name in function.split("+")]
+        if len(parts) > 1 and source.language != "python":
+            raise GdbridgeError(f"{spec}: only Python functions can be joined with +.")
+        found = [joined(parts)] if len(parts) > 1 else parts
+    elif source.language == "octave" and found[-1].name and not re.search(r"^\s*1\s*;", source.text, re.M):
+        found = found[:1]  # only the first function of a function file can be called from outside
+    return [Program(routine, owner or os.path.realpath(path)) for routine in found]
+
+
+def _named(found: list[Routine], name: str, source: Source) -> Routine:
+    for routine in found:
+        if routine.name == name:
+            return routine
+    known = [routine.name for routine in found if routine.name]
+    raise GdbridgeError(f"{source.path} has no function {name}. {closest(name, known)}")
+
+
+def _neighbours(source: Source, home: Path) -> Iterator[tuple[str, Path]]:
+    """Yield the name and the file of each function or module that a source takes from the folders around it."""
+    added = re.findall(r"""(?:addpath|path\.(?:append|insert))\b[^'"\n]*['"]([^'"\n]+)""", source.text)
+    folders = [source.path.parent, home, home / "private", *(home / name for name in added)]
+    if source.language == "octave":
+        found = routines(source)
+        variables = {n for r in found for n in (*r.parameters, *(t for s in walk(r.body) for t in s.writes))}
+        wanted = {name for routine in found for name in routine.mentions}
+        wanted -= variables - {name for r in found for s in walk(r.body) for name in s.indexed}
+        files = {name: [f"{name}.m"] for name in wanted - {routine.name for routine in found[1:]}}
+    else:
+        modules = set()
+        for node in python_parse.nodes_in(python_parse.module_of(source)):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                base = getattr(node, "module", None)
+                modules |= {f"{base}.{a.name}" if base else a.name for a in node.names} | {base or ""}
+        stems = {name: name.replace(".", "/") for name in modules if name}
+        files = {name: [f"{stem}.py", f"{stem}/__init__.py"] for name, stem in stems.items()}
+        for name, stem in stems.items():  # `from ex1.cost import cost`, run from the folder above
+            files[name] += [f"../{stem}.py"] * ("." in name)
+    for name, options in sorted(files.items()):
+        path = next((f / option for f in folders for option in options if os.path.isfile(f / option)), None)
+        if path:
+            yield name, path

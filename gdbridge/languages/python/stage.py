@@ -1,0 +1,204 @@
+"""Compiling a runnable copy of Python code. Every statement keeps its line number."""
+
+import ast
+import importlib.util
+import marshal
+from bisect import bisect_right
+from collections.abc import Sequence
+from pathlib import Path
+
+from gdbridge.errors import GdbridgeError
+from gdbridge.languages.outline import Loop, PrintCall, Recording, Source, Staged
+from gdbridge.languages.program import Program
+from gdbridge.languages.python.parse import (
+    DEFINITIONS,
+    free_names,
+    is_main_guard,
+    last_name,
+    mentions,
+    module_of,
+    names_in,
+    nodes_in,
+    top_level,
+)
+from gdbridge.languages.python.printing import PrintLogger, hook
+from gdbridge.languages.python.text import compiling, syntax_tree
+from gdbridge.languages.scripts import starting_values
+
+ENTRY = "gdbridge_entry"
+_RANDOM = {"random", "rand", "randn", "randint", "default_rng", "RandomState", "shuffle", "permutation"}
+_OUTSIDE = {"input", "raw_input", "plt", "pyplot", "print"}
+
+
+def stage(program: Program, folder: Path, recording: Recording, supplied: frozenset[str]) -> Staged:
+    """Write each file as bytecode. A function gets only the top-level code that it needs, less `supplied`."""
+    origins = {**program.helpers, ENTRY: program.source}
+    print_calls: list[PrintCall] = []
+    for name, source in origins.items():
+        tree = syntax_tree(source)
+        if name != ENTRY:
+            body = [node for node in tree.body if not is_main_guard(node)]
+            tree.body = _needed(body, _borrowed(program) - supplied, frozenset())
+        elif program.is_script:
+            _offer_starting_values(tree, program)
+            _show_cell_values(tree, source)
+        else:
+            tree.body = _needed(top_level(tree.body), {program.entry.name}, supplied)
+        try:
+            if recording.prints:
+                tree = PrintLogger(source, tree, print_calls).visit(tree)
+            tree = ast.fix_missing_locations(_Instrument(source, recording.loops).visit(tree))
+            with compiling():
+                code = compile(tree, f"{name}.staged", "exec", dont_inherit=True)
+        except SyntaxError as error:
+            raise GdbridgeError(f"{source.place(error.lineno)}: syntax error: {error.msg}.") from None
+        except RecursionError:
+            raise GdbridgeError(f"{source.path.name} is nested too deeply to run.") from None
+        stem = name.replace(".", "/") + ("/__init__" if source.path.stem == "__init__" else "")
+        target = folder / f"{stem}.pyc"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
+    return Staged(origins, print_calls)
+
+
+def _borrowed(program: Program) -> set[str]:
+    """Return the names that any of the program's files may take from a helper module."""
+    sources = [program.source, *program.helpers.values()]
+    nodes = [node for source in sources for node in nodes_in(module_of(source))]
+    aliases = [node for node in nodes if isinstance(node, ast.alias)]
+    modules = {(alias.asname or alias.name).split(".")[-1] for alias in aliases}
+    dotted = {node.attr for node in nodes if isinstance(node, ast.Attribute) and last_name(node.value) in modules}
+    top = [node for source in sources for node in top_level(module_of(source).body)]
+    used = {name for routine in program.routines for name in (routine.outer if routine.name else routine.mentions)}
+    starred = used | {name for node in top if _binds(node) & used for name in free_names(node)}
+    return {alias.name for alias in aliases} | dotted | (starred if "*" in modules else set())
+
+
+def _binds(node: ast.stmt) -> set[str]:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return {node.name}
+    inner = list(nodes_in(node))
+    imported = {(n.asname or n.name).split(".")[0] for n in inner if isinstance(n, ast.alias)}
+    if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign):
+        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+        changed = [n.value for t in targets for n in nodes_in(t) if isinstance(n, ast.Subscript | ast.Attribute)]
+        return {name for t in targets for name in names_in(t, ast.Store)} | {
+            n.id for n in changed if isinstance(n, ast.Name)
+        }
+    if mentions([node]) & _OUTSIDE:
+        return imported
+    return imported | names_in(node, ast.Store) | {n.name for n in inner if isinstance(n, ast.FunctionDef)}
+
+
+def _needed(body: list[ast.stmt], wanted: set[str], supplied: frozenset[str]) -> list[ast.stmt]:
+    """Return the statements that `wanted` names depend on; code that loads, plots or asks is thereby left out."""
+    binds = {node: _binds(node) - supplied for node in body}
+    kept: set[ast.stmt] = {
+        n for n in body if isinstance(n, ast.ImportFrom) and ("*" in binds[n] or n.module == "__future__")
+    }
+    last_definition = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
+    while more := [node for node in body if node not in kept and binds[node] & wanted]:
+        kept.update(more)
+        for node in more:
+            wanted |= free_names(node)
+    # A notebook may reuse a function's name for its result: `cost = cost(X, y)`.
+    return [
+        node
+        for node in body
+        if node in kept
+        and (isinstance(node, DEFINITIONS) or not binds[node] & last_definition.keys())
+        and not (isinstance(node, ast.FunctionDef) and last_definition[node.name] is not node)
+    ]
+
+
+def _offer_starting_values(tree: ast.Module, program: Program) -> None:
+    starts: dict[tuple[int, int], list[str]] = {}
+    for name, start in starting_values(program.entry).items():
+        starts.setdefault((start.node.lineno, start.node.col_offset), []).append(name)
+    for block in [tree.body, *(node.body for node in tree.body if is_main_guard(node))]:  # type: ignore[attr-defined]
+        offers = {node: starts.get((node.lineno, node.col_offset), []) for node in block}
+        block[:] = [
+            statement
+            for node, names in offers.items()
+            for statement in (node, *(_code(f"{n} = __gdbridge__.given({n!r}, {n})", node) for n in names))
+        ]
+
+
+def _show_cell_values(tree: ast.Module, source: Source) -> None:
+    """Make a notebook print the expression that ends each cell, as Jupyter shows it."""
+    last = {bisect_right(source.cells, node.lineno): node for node in tree.body} if source.cells else {}
+    for node in last.values():
+        if isinstance(node, ast.Expr):
+            shown = ast.Starred(hook("shown", node.value), ast.Load())
+            node.value = ast.copy_location(ast.Call(ast.Name("print", ast.Load()), [shown], []), node)
+
+
+def _same(one: ast.stmt, other: ast.stmt) -> bool:
+    return (type(one), one.lineno, one.col_offset) == (type(other), other.lineno, other.col_offset)
+
+
+def _code(text: str, at: ast.AST) -> ast.stmt:
+    with compiling():
+        statement = ast.parse(text).body[0]
+    for node in ast.walk(statement):
+        ast.copy_location(node, at)
+    return statement
+
+
+class _Instrument(ast.NodeTransformer):
+    """Adds the step recorder, Python 2's division, and a mark on random draws."""
+
+    def __init__(self, source: Source, loops: Sequence[Loop]) -> None:
+        self.source = source
+        self.loops = loops
+        self.floors = False
+
+    def visit_Module(self, node: ast.Module) -> ast.AST:
+        futures = [n for n in node.body if isinstance(n, ast.ImportFrom) and n.module == "__future__"]
+        self.floors = self.source.python2 and "division" not in mentions(futures)
+        rest = [n for n in node.body if n not in futures]
+        prelude = [_code("globals().update(__gdbridge__.PYTHON2)", node)] * self.source.python2
+        node.body = [*futures, *prelude, *rest]
+        return self.generic_visit(node)
+
+    def visit_For(self, node: ast.For | ast.While) -> ast.AST | list[ast.stmt]:
+        self.generic_visit(node)
+        for number, loop in enumerate(self.loops):
+            if loop.routine.source == self.source and _same(loop.statement.node, node):
+                node.body.insert(0, _code("__gdbridge__.record(locals(), globals())", node))
+                leave = _code(f"__gdbridge__.leave({number}, locals(), globals(), {loop.histories!r})", node)
+                guarded = ast.copy_location(ast.Try([node], [], [], [leave]), node)
+                return [_code(f"__gdbridge__.enter({number}, {loop.recorded!r})", node), guarded]
+        return node
+
+    visit_While = visit_For
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
+        """Make imports absolute, since helpers are staged side by side, and let a star import fail unnoticed."""
+        node.level = 0
+        if node.module is None:
+            return ast.copy_location(ast.Import(node.names), node)
+        if node.names[0].name != "*":
+            return node
+        return _code(f"try: from {node.module} import *\nexcept ModuleNotFoundError: pass", node)
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        if self.floors and isinstance(node.op, ast.Div):
+            return ast.copy_location(hook("divide", node.left, node.right), node)
+        return node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        self.generic_visit(node)
+        if self.floors and isinstance(node.op, ast.Div):
+            current = _code(ast.unparse(node.target), node).value  # type: ignore[attr-defined]
+            quotient = hook("divide", current, node.value, ast.Constant(True))
+            return ast.copy_location(ast.Assign([node.target], quotient), node)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        named = mentions([node.func])
+        self.generic_visit(node)
+        if named & _RANDOM and "seed" not in named:
+            node.func = ast.copy_location(hook("draws", node.func), node)
+        return node

@@ -1,0 +1,113 @@
+"""Calling staged code on every case of a request."""
+
+import builtins
+import importlib
+import json
+import marshal
+import os
+import sys
+import traceback
+import warnings
+from collections import defaultdict
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from gdbridge.execution import wire
+from gdbridge.languages.python.worker import unattended
+from gdbridge.languages.python.worker.convert import argument_maker, as_value, named_outputs
+from gdbridge.languages.python.worker.hooks import Hooks
+from gdbridge.model.value import Opaque, Value
+
+
+def answer(request_file: Path) -> None:
+    request = wire.read(np.fromfile(request_file))
+    plan = json.loads(str(request["plan"][0]))
+    count = plan["count"]
+    home = Path.cwd()
+    os.chdir(plan["folder"])
+    sys.path.insert(0, plan["folder"])
+    importlib.invalidate_caches()
+    code = marshal.loads(Path(plan["module"] + ".pyc").read_bytes()[16:])
+    makers = {name: argument_maker(request[name], shape, plan["container"]) for name, shape in plan["shapes"].items()}
+    columns: dict[str, list[Value | wire.Absent]] = defaultdict(lambda: [wire.Absent()] * count)
+    random = False
+    with warnings.catch_warnings(action="ignore"):
+        for case in range(count):
+            hooks = Hooks(plan["answers"], plan["printed_limit"])
+            for name, item in _run_case(plan, code, makers, case, hooks).items():
+                columns[name][case] = item
+            random |= hooks.random
+    sys.path.remove(plan["folder"])
+    os.chdir(home)
+    with open(f"{request_file}.reply", "wb") as file:
+        wire.write(file, {**columns, "random": [np.array(float(random))], "id": [request["id"][0]]})
+
+
+def _run_case(
+    plan: dict[str, Any], code: CodeType, makers: dict[str, Any], case: int, hooks: Hooks
+) -> dict[str, Value]:
+    """Return the items of one case. It gets fresh modules, so that nothing carries over from the last."""
+    for helper in plan["helpers"]:
+        sys.modules.pop(helper, None)
+    unattended.install(hooks)
+    vars(builtins)["__gdbridge__"] = hooks
+    module: dict[str, Any] = {"__name__": "__main__", "__file__": plan["file"]}
+    try:
+        outer = {name[6:]: make(case) for name, make in makers.items() if name.startswith("outer.")}
+        if plan["entry"]:
+            module |= outer
+            exec(code, module)
+            module |= outer
+            outputs = _call(module[plan["entry"]], plan, makers, case, hooks)
+        else:
+            hooks.replacements = outer
+            try:
+                exec(code, module)
+            except SystemExit as leaving:  # the usual way for a script to end
+                if leaving.code or not (hooks.prints.items() or any(name in module for name in plan["outputs"])):
+                    raise
+            outputs = {name: _variable(module[name]) for name in plan["outputs"] if name in module}
+        items = {f"out.{name}": item for name, item in outputs.items()} | hooks.kept
+    except BaseException as error:
+        items = {"error": _describe(error)}
+    if plan["prints"]:
+        items["prints"] = hooks.prints.items()
+    return items | {"printed": hooks.printed()} if hooks.pieces else items
+
+
+def _variable(value: Any) -> Value:
+    """Return a script's variable. Objects are tools rather than results, and may be very large."""
+    is_data = isinstance(value, int | float | complex | str | list | tuple | dict) or hasattr(value, "shape")
+    try:
+        return as_value(value, consume=False) if is_data else Opaque("an object")
+    except RecursionError:
+        return Opaque("a value that is nested too deeply")
+
+
+def _call(function: Any, plan: dict[str, Any], makers: dict[str, Any], case: int, hooks: Hooks) -> dict[str, Value]:
+    arguments = {name[3:]: make(case) for name, make in makers.items() if name.startswith("in.")}
+    positional = plan["positional"]
+    returned = function(
+        *(arguments[name] for name in positional), **{k: v for k, v in arguments.items() if k not in positional}
+    )
+    if plan["outputs"]:
+        return named_outputs(returned, plan["outputs"])
+    # It returns nothing, so its results may be the arguments that it changes.
+    after = {n: as_value(v) for n, v in arguments.items() if isinstance(v, list | dict) or hasattr(v, "shape")}
+    before = {name: as_value(makers[f"in.{name}"](case)) for name in after}
+    hooks.kept["changed"] = " ".join(name for name in after if not wire.same_bits(before[name], after[name]))
+    return after
+
+
+def _describe(error: BaseException) -> str:
+    """Return an error as the Octave driver does: "file<tab>line" frames, innermost first, a blank line, the message."""
+    frames = list(traceback.walk_tb(error.__traceback__))[::-1][:200]
+    places = "".join(f"{frame.f_code.co_filename}\t{line}\n" for frame, line in frames)
+    if isinstance(error, SystemExit):
+        return f"{places}\nthe code calls exit, which ends Python before there is a result. Use return"
+    if isinstance(error, unattended.NeedsPerson):
+        return f"{places}\n{error}"
+    return f"{places}\n{type(error).__name__}: {str(error)[:2000]}"

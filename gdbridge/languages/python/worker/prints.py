@@ -1,0 +1,113 @@
+"""The log of what one case prints, formats and plots, in the form that gdbridge_print.m gives it."""
+
+import re
+import sys
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from string import Formatter
+from typing import Any
+
+import numpy as np
+
+from gdbridge.languages.python.worker.convert import as_value
+from gdbridge.model.value import Opaque, Value
+
+_LIMIT = 2**20  # calls
+_UNPRINTED_LIMIT = 100_000  # formatted texts that are kept in case a later call prints them
+_NAMED_FIELD = re.compile(r"%\((\w+)\)")
+
+
+class Prints:
+    """Printing reaches this log in place of standard output, so whatever does get there was printed in another way."""
+
+    def __init__(self) -> None:
+        self._entries: list[list[Value]] = []
+        self._formatted: deque[tuple[int, str, str, list[Any]]] = deque(maxlen=_UNPRINTED_LIMIT)
+
+    def items(self) -> tuple[Value, ...]:
+        return tuple(item for entry in self._entries for item in entry)
+
+    def print(self, site: int, function: Any, /, *values: Any, **options: Any) -> Any:
+        if options.get("file") not in (None, sys.stdout):
+            return function(*values, **options)
+        between, end = (
+            default if options.get(n) is None else options[n] for n, default in (("sep", " "), ("end", "\n"))
+        )
+        template = _escaped(between).join(["%s"] * len(values)) + _escaped(end)
+        return self._log(site, between.join(map(str, values)) + end, template, values)
+
+    def write(self, site: int, _function: Any, text: str, /) -> int:
+        self._log(site, text, "%s", [text])
+        return len(text)
+
+    def plot(self, site: int, function: Any, /, *values: Any, **options: Any) -> Any:
+        self._log(site, "", "", [None if isinstance(value, str) else value for value in values])
+        return function(*values, **options)
+
+    def format(self, site: int, function: Any, value: Any, /, *more: Any, **options: Any) -> Any:
+        return self._note(site, function(value, *more, **options), "%s", [value])
+
+    def formatter(self, site: int, function: Any) -> Callable[..., Any]:
+        return partial(self.format, site, function)
+
+    def percent(self, site: int, template: Any, values: Any) -> Any:
+        text = template % values
+        if isinstance(template, str) and isinstance(values, Mapping) and (names := _NAMED_FIELD.findall(template)):
+            return self._note(site, text, _NAMED_FIELD.sub("%", template), [values[name] for name in names])
+        return self._note(site, text, template, values if isinstance(values, tuple) else [values])
+
+    def format_method(self, site: int, template: Any, /, *given: Any, **named: Any) -> Any:
+        text = template.format(*given, **named)
+        if not isinstance(template, str):
+            return text
+        parts = list(Formatter().parse(template))
+        values, position = [], 0
+        for _, field, specification, _ in parts:
+            if field is not None:
+                is_automatic = not field[:1].isalnum() and field[:1] != "_"
+                values.append(Formatter().get_field(f"{position}{field}" if is_automatic else field, given, named)[0])
+                position += 1 + (specification or "").count("{}")
+        pieces = (_escaped(literal) + "%s" * (field is not None) for literal, field, _, _ in parts)
+        return self._note(site, text, "".join(pieces), values)
+
+    def f_string(self, site: int, *parts: str | tuple[Any, int, str]) -> Any:
+        text = "".join(part if isinstance(part, str) else _field_text(*part) for part in parts)
+        template = "".join(_escaped(part) if isinstance(part, str) else "%s" for part in parts)
+        return self._note(site, text, template, [part[0] for part in parts if not isinstance(part, str)])
+
+    def _note(self, site: int, text: Any, template: str, values: Sequence[Any]) -> Any:
+        """Return a formatted text, having kept the values in it. Numbers cannot change, and are converted later."""
+        if isinstance(text, str):
+            kept = [value if isinstance(value, int | float) else _logged(value) for value in values]
+            self._formatted.append((site, text, template, kept))
+        return text
+
+    def _log(self, site: int, text: str, template: str, values: Sequence[Any]) -> None:
+        if len(self._entries) > _LIMIT:
+            raise OverflowError(f"the code prints or formats more than the limit of {_LIMIT} times")
+        self._entries += [_entry(*formatted) for formatted in self._formatted]
+        self._formatted.clear()
+        self._entries.append(_entry(site, text, template, [_logged(value) for value in values]))
+
+
+def _entry(site: int, text: str, template: str, values: list[Any]) -> list[Value]:
+    converted = [as_value(value) if isinstance(value, int | float) else value for value in values]
+    return [np.array(float(site)), np.array(2.0 + len(values)), text, template, *converted]
+
+
+def _logged(value: Any) -> Value:
+    """Return a copy of a value as it is now. An object that cannot be compared counts as the text that it prints."""
+    converted = as_value(value, consume=False)
+    if isinstance(converted, Opaque) or (isinstance(converted, Mapping) and not isinstance(value, Mapping)):
+        has_text = any(getattr(type(value), name) is not getattr(object, name) for name in ("__repr__", "__str__"))
+        return str(value) if has_text else None
+    return converted
+
+
+def _field_text(value: Any, conversion: int, specification: str) -> str:
+    return format(value if conversion < 0 else Formatter().convert_field(value, chr(conversion)), specification)
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%%")

@@ -1,0 +1,199 @@
+"""Questions about how a program uses its parameters and its libraries, answered from its source."""
+
+import ast
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from gdbridge.languages.loops import counters
+from gdbridge.languages.outline import Routine, walk
+from gdbridge.languages.program import Program
+from gdbridge.languages.python.parse import last_name, module_of, nodes_in
+
+_FRAME_NAMES = {"iloc", "loc", "values", "to_numpy", "DataFrame", "columns", "apply", "iterrows"}
+_MATRIX_NAMES = {"matrix", "mat", "asmatrix", "bmat", "matlib", "A1", "getA", "getA1"}
+_COUNTING = {"numel", "length", "size", "rows", "columns", "sum", "nnz", "rank", "len", "count_nonzero"}
+_ROUNDING = {"round", "floor", "ceil", "fix", "rint", "trunc"}
+_LOCATING = {"find", "min", "max", "sort", "lookup", "argmin", "argmax", "argsort", "flatnonzero", "index"}
+_STATEFUL = re.compile(r"\b(global|persistent|input|cd|chdir)\b")
+# All that reaches optimset in Octave's library, and the ways to call a function whose name is computed.
+_OPTIMISERS = re.compile(r"optim|all_opts|fmin|fzero|fsolve|nonneg|qp|decic|\bode|eval|str2func|\bpkg\b")
+_COARSE_ON_PURPOSE = re.compile(
+    r"//|\b(a?round|rint|fix|floor|ceil|trunc|sign|u?int\d+|int(?=\()|single|float(16|32)|half|str2\w+"
+    r"|(?:dbl|tpl)?quad(v|l|gk|cc)?|integral\d?|ls?ode\w*|fmin\w*|fzero|fsolve|sqp|pcg|gmres|eigs"
+    r"|scipy\.(?!special|linalg)|sklearn)\b"
+)
+_SETTING_UP = re.compile(r"zeros(_like)?|size|length|numel|rows|columns|len|shape|copy|(as)?array|NotImplementedError")
+
+
+@lru_cache(maxsize=256)
+def bounds(program: Program) -> frozenset[str]:
+    """Return the entry's variables and the globals that set a size, the end of a range or a limit on a counter."""
+    found = {routine: _own_bounds(routine) for routine in program.routines}
+    functions = {routine.name: routine for routine in program.routines}
+    for _ in program.routines:  # each round reaches one call further up
+        for routine, names in found.items():
+            for statement in reversed(list(walk(routine.body))):
+                for callee, arguments in statement.calls:
+                    if callee in functions:
+                        passed = zip(functions[callee].parameters, arguments, strict=False)
+                        names.update(*(given for name, given in passed if name in found[functions[callee]]))
+                # In N = n + 1 the bound is n too, but not in n = round(span / h) or n = numel(x).
+                if statement.writes & names and len(statement.reads) == 1 and not statement.calls:
+                    names |= statement.reads
+    return frozenset(found[program.entry].union(*(names & routine.outer for routine, names in found.items())))
+
+
+def _own_bounds(routine: Routine) -> set[str]:
+    statements = list(walk(routine.body))
+    counting = {name for statement in statements if statement.is_loop for name in counters(statement)}
+    counting -= {name for s in statements if s.adds and s.reads for name in s.targets}  # t += h counts nothing
+    limits = {name for s in statements for pair in s.compares if not counting.isdisjoint(pair) for name in pair}
+    return limits.union(*(statement.bounds for statement in statements))
+
+
+def subscripts(program: Program) -> set[str]:
+    """Return the entry's variables that index an array."""
+    statements = list(walk(program.entry.body))
+    # In Octave f(x) may be a call, so there only an array that is assigned to is known to be one.
+    arrays = {name for s in statements for name in s.parts} if program.language == "octave" else None
+    uses = (use for s in statements for use in (*s.parts.items(), *s.indexed.items()))
+    return {name for array, index in uses if array and (arrays is None or array in arrays) for name in index}
+
+
+def counts(program: Program) -> set[str]:
+    """Return the entry's variables that must be whole numbers for the code to make sense."""
+    return subscripts(program) | bounds(program)
+
+
+def may_call(program: Program, parameter: str) -> bool:
+    """Return whether the code calls a parameter, or passes it to something that might."""
+    own = {"feval", *(routine.name for routine in program.routines)}
+    calls = (call for statement in walk(program.entry.body) for call in statement.calls)
+    return any(callee == parameter or (callee in own and {parameter} in arguments) for callee, arguments in calls)
+
+
+def has_loop(program: Program) -> bool:
+    """Return whether the code repeats anything, by a loop or by calling itself."""
+    return any(r.name in r.mentions or any(s.is_loop for s in walk(r.body)) for r in program.routines) or (
+        program.language == "python" and any(isinstance(node, ast.comprehension) for node in _nodes(program))
+    )
+
+
+def _nodes(program: Program) -> list[ast.AST]:
+    return [node for source in (program.source, *program.helpers.values()) for node in nodes_in(module_of(source))]
+
+
+def imports(program: Program, package: str) -> bool:
+    """Return whether Python code imports a package."""
+    modules = (
+        n.name if isinstance(n, ast.alias) else n.module
+        for n in _nodes(program)
+        if isinstance(n, ast.alias | ast.ImportFrom)
+    )
+    return any((module or "").partition(".")[0] == package for module in modules)
+
+
+def uses_frames(program: Program) -> bool:
+    return not _FRAME_NAMES.isdisjoint(program.mentions)
+
+
+def names_matrix(program: Program) -> bool:
+    """Return whether Python code names np.matrix, or an attribute that only such a matrix has."""
+    nodes = _nodes(program)
+    return any(isinstance(n, ast.Call) and last_name(n) in _MATRIX_NAMES for n in nodes) or any(
+        isinstance(n, ast.Attribute) and n.attr in _MATRIX_NAMES | {"I", "H"} and isinstance(n.ctx, ast.Load)
+        for n in nodes
+    )
+
+
+def spells_elementwise(program: Program) -> bool:
+    """Return whether Python code works element by element through np.multiply or np.power, and has no @ or dot.
+
+    That is how code for np.matrix is written, since there * and ** are the matrix operations.
+    """
+    has_product = {"dot", "matmul"} & program.mentions or any(isinstance(n, ast.MatMult) for n in _nodes(program))
+    return bool({"multiply", "power"} & program.mentions) and not has_product
+
+
+def _texts(program: Program) -> list[str]:
+    return [source.text for source in (program.source, *program.helpers.values())]
+
+
+@lru_cache(maxsize=256)
+def keeps_state(program: Program) -> bool:
+    """Return whether one run of Octave code could leave something for the next to find."""
+    return program.is_script or any(map(_STATEFUL.search, _texts(program)))
+
+
+def may_optimise(program: Program) -> bool:
+    """Return whether Octave code could reach an optimiser of Octave's library."""
+    return any(map(_OPTIMISERS.search, _texts(program)))
+
+
+def is_smooth(program: Program) -> bool:
+    """Return whether the code neither rounds on purpose nor lets its values decide when a loop stops."""
+    routines = program.routines
+    code = "\n".join(re.sub(r"[%#].*", "", source.text) for source in {routine.source for routine in routines})
+    loops = [statement for routine in routines for statement in walk(routine.body) if statement.is_loop]
+    decides = any(statement.kind in ("while", "branch") for statement in walk(loops))
+    return not (decides or _COARSE_ON_PURPOSE.search(code))
+
+
+def spells_out(program: Program, size: int) -> bool:
+    """Return whether the code holds a size, or its last index, as a literal."""
+    last = size - (program.language == "python")
+    literal = rf"[(\[,:=]\s*{size}\s*[)\],;\n]|\w\[(.*,)?\s*{last}\s*[\],]"
+    return any(re.search(literal, routine.source.text) for routine in program.routines)
+
+
+def computes_nothing_for(program: Program, names: Sequence[str]) -> bool:
+    """Return whether nothing that is computed reaches these outputs, and no computed value is dropped either."""
+    entry = program.entry
+    statements = list(walk(entry.body))
+    outputs = set(names)
+    feeding = outputs | {name for s in statements if s.targets & outputs for name in s.reads}
+    used = outputs.union(entry.outputs, *(s.reads for s in statements))
+    variables = {*entry.parameters, *(name for s in statements for name in s.targets)}
+    for statement in (s for s in statements if s.kind == "plain"):
+        reaches = statement.targets & feeding or (not statement.targets and any(n.startswith("output ") for n in names))
+        called = {callee for callee, _ in statement.calls} - variables
+        works = statement.computes or not all(map(_SETTING_UP.fullmatch, called))
+        if (reaches and works) or (statement.computes and statement.targets - used):
+            return False
+    return True
+
+
+def defined_names(text: str) -> list[str]:
+    """Return the names of the functions that a text seems to define, for a file that cannot be parsed."""
+    return re.findall(r"\b(?:def|function)\b[^(\n]{0,200}?\b(\w+) ?\(", text)
+
+
+def _places(program: Program) -> set[str]:
+    """Return the entry's variables that index one of its arrays, or that a loop runs through."""
+    statements = list(walk(program.entry.body))
+    arrays = {*program.entry.parameters, *(name for s in statements for name in s.targets)}
+    indices = {name for s in statements for array, index in s.indexed.items() if array in arrays for name in index}
+    return indices.union(*(statement.writes for statement in statements if statement.is_loop))
+
+
+def is_tally(program: Program, variable: str) -> bool:
+    """Return whether a variable of the entry is a count or a rounded number, rather than an index."""
+    setters = [statement for statement in walk(program.entry.body) if variable in statement.writes]
+    return variable not in _places(program) and any(
+        s.adds or (s.calls and s.calls[0][0] in _COUNTING | (set() if s.computes else _ROUNDING)) for s in setters
+    )
+
+
+def is_position(program: Program, variable: str) -> bool:
+    """Return whether the code shows that a variable of the entry is a position in an array."""
+    places, setters = _places(program), [s for s in walk(program.entry.body) if variable in s.targets]
+    return variable in places or any(
+        (s.reads and s.reads <= places and not s.compares) or not _LOCATING.isdisjoint(name for name, _ in s.calls)
+        for s in setters
+    )
+
+
+def decompositions(program: Program) -> set[str]:
+    """Return the functions that the code mentions whose vectors have no fixed sign."""
+    return {"svd", "svds", "eig", "eigh", "eigs", "eigsh"} & program.mentions

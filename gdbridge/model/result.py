@@ -1,0 +1,124 @@
+"""Results: what a comparison hands to the reports."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from gdbridge.model.check import EXIT_STATUS, VERDICT_OF, Check, Difference, Verdict, deciding, gravest, verdict_of
+from gdbridge.model.correspondence import Correspondence
+from gdbridge.model.run import Series
+from gdbridge.model.value import Array, Value
+
+SIDES = ("reference", "candidate")
+PROPOSAL = "proposed conventions"  # the subject of the check that stays undecided until they are accepted
+
+
+@dataclass(frozen=True)
+class Cause:
+    """A mistake proved by replay or repair. `side` is "reference", "candidate" or "both"."""
+
+    id: str
+    side: str
+    message: str
+    place: str | None = None
+    repair: str | None = None  # a unified diff
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """One step variable on both sides. `allowed` is what rounding can do, over the steps that both have."""
+
+    reference: Series
+    candidate: Series
+    allowed: Series | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The checks of one case, with all that a report needs to explain them. The verdict follows from the checks."""
+
+    name: str
+    checks: tuple[Check, ...]
+    agreement: str = ""  # the message, if it is a match
+    remark: str = ""  # follows the message, whatever the verdict
+    causes: tuple[Cause, ...] = ()
+    steps: Mapping[str, Steps] = field(default_factory=dict)
+    outputs: Mapping[str, tuple[Array, Array]] = field(default_factory=dict)
+    texts: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # the outputs that are text
+    inputs: Mapping[str, Value] = field(default_factory=dict)
+    correspondence: Correspondence | None = None
+    notes: tuple[str, ...] = ()
+    digits: float | None = None  # the fewest significant digits that agree
+    labels: tuple[str, str] = ("reference", "candidate")
+    group: str = ""  # results of one group share a line in the summary
+    printed: tuple[str, str] = ("", "")  # what each side's code printed
+    smallest: "Result | None" = None  # the same failure on the smallest input found
+    command: str | None = None  # reproduces this result
+    extra: Mapping[str, Any] = field(default_factory=dict)  # further JSON keys
+
+    @classmethod
+    def of(
+        cls, name: str, verdict: Verdict, message: str, difference: Difference | None = None, **details: Any
+    ) -> "Result":
+        """Return a result that rests on a single check."""
+        outcome = next(outcome for outcome, its_verdict in VERDICT_OF.items() if its_verdict == verdict)
+        return cls(name, (Check(name, outcome, message, difference),), message, **details)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.checks)
+
+    @property
+    def message(self) -> str:
+        check = deciding(self.checks)
+        said = check.message if check else self.agreement if self.verdict == "match" else "There is nothing to compare."
+        return said + self.remark
+
+    @property
+    def first_difference(self) -> Difference | None:
+        check = deciding(self.checks)
+        return check.difference if check else None
+
+    @property
+    def if_accepted(self) -> tuple[str, ...]:
+        """The conventions that would make this a match."""
+        others = [check for check in self.checks if check.subject != PROPOSAL]
+        return self.correspondence.proposed if self.correspondence and verdict_of(others) == "match" else ()
+
+    def with_check(self, check: Check) -> "Result":
+        """Return the result with one more check, which gives the message if no other is graver."""
+        return replace(self, checks=(check, *self.checks))
+
+    def with_remark(self, remark: str) -> "Result":
+        return replace(self, remark=self.remark + remark)
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """The results of one command."""
+
+    results: tuple[Result, ...] = ()
+    message: str = ""
+    unlisted_counts: Mapping[Verdict, int] = field(default_factory=dict)  # cases counted but not in `results`
+    extra: Mapping[str, Any] = field(default_factory=dict)  # further JSON keys
+
+    @property
+    def counts(self) -> dict[Verdict, int]:
+        return {
+            verdict: sum(r.verdict == verdict for r in self.results) + self.unlisted_counts.get(verdict, 0)
+            for verdict in EXIT_STATUS
+        }
+
+    @property
+    def verdict(self) -> Verdict:
+        return gravest(verdict for verdict, count in self.counts.items() if count)
+
+    @property
+    def exit_status(self) -> int:
+        return EXIT_STATUS[self.verdict]
+
+    @property
+    def summary(self) -> str:
+        """The report's own message, or else the counts."""
+        return self.message or ", ".join(f"{n} {verdict}" for verdict, n in self.counts.items() if n)

@@ -1,0 +1,87 @@
+"""Values: what programs take and give. A value is a tree whose leaves are numbers or text."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+EXACT_LIMIT = 2**53  # a double holds every whole number up to this
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A function given as an input, held in Octave's spelling."""
+
+    parameters: tuple[str, ...]
+    body: str
+
+    def __str__(self) -> str:
+        return f"@({', '.join(self.parameters)}) {self.body}"
+
+
+@dataclass(frozen=True, eq=False)
+class Sparse:
+    """A sparse matrix. `places` count its stored elements down the columns, from 0, in ascending order."""
+
+    shape: tuple[int, int]
+    places: Array
+    numbers: Array
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """A value that cannot be compared. `what` describes it, as in "a function"."""
+
+    what: str
+
+
+Value: TypeAlias = "Array | str | Formula | Sparse | Opaque | tuple[Value, ...] | Mapping[str, Value] | None"
+"""A tuple stands for a cell array, a struct array or a list, and a mapping for a struct or a dict.
+
+Numbers among the inputs have at least two dimensions, as in Octave. Among the outputs they are doubles, or Python
+integers in an object array where a double cannot hold them.
+"""
+
+
+def is_whole(array: Array) -> bool:
+    """Return whether every element is a whole number."""
+    return bool(np.isrealobj(array) and np.all(np.isfinite(array)) and np.all(array == np.round(array)))
+
+
+def is_empty(value: Value) -> bool:
+    """Return whether a value holds nothing, as [], '', {} and None do."""
+    if isinstance(value, np.ndarray):
+        return not value.size
+    return value is None or (isinstance(value, str | tuple | Mapping) and not value)
+
+
+def floats_in(value: Value) -> Iterator[Array]:
+    """Yield each array of doubles in a value. Logicals and integer types are left out, since they do not round."""
+    if isinstance(value, np.ndarray) and value.dtype in (np.float64, np.complex128):
+        yield value
+    elif isinstance(value, Sparse):
+        yield value.numbers
+    elif isinstance(value, tuple | Mapping):
+        for entry in value.values() if isinstance(value, Mapping) else value:
+            yield from floats_in(entry)
+
+
+def with_floats(value: Value, change: Callable[[Array], Array]) -> Value:
+    """Return a value with `change` applied to each array that `floats_in` yields."""
+    if isinstance(value, tuple):
+        return tuple(with_floats(entry, change) for entry in value)
+    if isinstance(value, Mapping):
+        return {name: with_floats(entry, change) for name, entry in value.items()}
+    if isinstance(value, Sparse):
+        return Sparse(value.shape, value.places, change(value.numbers))
+    return next((change(array) for array in floats_in(value)), value)
+
+
+def element_count(value: Value) -> int:
+    """Return how many numbers a value holds."""
+    if isinstance(value, tuple | Mapping):
+        return sum(map(element_count, value.values() if isinstance(value, Mapping) else value))
+    return value.numbers.size if isinstance(value, Sparse) else value.size if isinstance(value, np.ndarray) else 0

@@ -1,1 +1,0 @@
-"""Naming the mistake, only where a replay or a repair proves it."""

@@ -1,0 +1,128 @@
+"""A result's correspondence, in a few lines for a reader and as data for JSON."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from gdbridge.correspond.pins import spelled
+from gdbridge.judge.wording import conventions_in_words
+from gdbridge.model.correspondence import Binding, Calling, Correspondence, Part
+from gdbridge.model.result import SIDES, Result
+
+_SHOWN = 8  # links in a line
+_BASES = {"map": "as mapped", "convention": "in another order", "only fit": "the only ones that fit"}
+_CONTAINERS = {"matrix": "np.matrix", "frame": "pandas objects", "list": "lists", "integers": "integer arrays"}
+
+
+def link_lines(result: Result) -> list[tuple[str, str]]:
+    """Return what was compared with what, as headings with their text. `a = b` has the reference's name first."""
+    links = result.correspondence
+    if links is None:
+        return []
+    steps = (_equation(link.name, ", ".join(link.candidate)) for link in links.steps)
+    accepted = [text for name, text in conventions_in_words(links, result.labels) if name in links.pins.accept]
+    lines = {
+        "Code": " = ".join(links.functions) + f" ({_BASES['only fit']})" * (links.function_basis == "only fit"),
+        "Inputs": "; ".join([*filter(None, [_by_basis(_inputs(links))]), *_forms(links, result.labels)]),
+        "Results": _by_basis(
+            (_equation(_part(x.reference), _part(x.candidate)), _basis(x.basis)) for x in links.outputs
+        ),
+        "Steps": _listed(list(dict.fromkeys(steps))),
+        "Accepted": "; ".join(accepted),
+        "Shown": "the values as they are once the conventions are applied"
+        * any(a.convention != "history-start" for each in links.adjustments.values() for a in each),
+        "Waived": _by_basis(links.waived.items()),
+        "Extra": _listed(links.extra) + f" (only from {result.labels[1]})" * bool(links.extra),
+    }
+    return [(heading, text) for heading, text in lines.items() if text]
+
+
+def _basis(basis: str) -> str:
+    return _BASES.get(basis, f"by {basis}")
+
+
+def _part(part: Part) -> str:
+    return part.field or spelled(part.names)
+
+
+def _equation(ours: str, theirs: str) -> str:
+    return ours if ours == theirs else f"{ours} = {theirs}"
+
+
+def _listed(texts: Sequence[str]) -> str:
+    return ", ".join(texts[:_SHOWN]) + ", ..." * (len(texts) > _SHOWN)
+
+
+def _by_basis(links: Iterable[tuple[str, str]]) -> str:
+    groups: dict[str, list[str]] = {}
+    for text, basis in links:
+        groups.setdefault(basis, []).append(text)
+    return "; ".join(f"{_listed(texts)} ({basis})" for basis, texts in groups.items())
+
+
+def _source(binding: Binding, reference: Calling) -> str:
+    """Return what one of the candidate's parameters receives, in the reference's names."""
+    own = {b.input: b.name for b in reference.bindings if b.axis is None}
+    name = spelled([own.get(given, given) for given in binding.inputs])
+    if binding.axis is not None:
+        return f"{('rows', 'columns')[binding.axis]}({name})"
+    return name if binding.element is None else f"{name}({binding.element + 1})"
+
+
+def _inputs(links: Correspondence) -> Iterator[tuple[str, str]]:
+    reference, candidate = links.callings
+    for binding in candidate.bindings:
+        yield _equation(_source(binding, reference), binding.name), _basis(binding.basis)
+    yield from (
+        (b.name, "not taken, and left at its default")
+        for b in reference.bindings
+        if b.input not in candidate.taken and b.axis is None
+    )
+
+
+def _forms(links: Correspondence, labels: Sequence[str]) -> Iterator[str]:
+    for label, calling in zip(labels, links.callings, strict=True):
+        shapes = {b.name: b.shape for b in calling.bindings if b.shape in ("flat", "column", "row")}
+        clauses = []
+        if set(shapes.values()) - {"flat"}:
+            clauses = [f"{name} {'flat' if shape == 'flat' else f'as a {shape}'}" for name, shape in shapes.items()]
+        if calling.container in _CONTAINERS:
+            clauses.append(f"arrays as {_CONTAINERS[calling.container]}")
+        if (clauses or shapes) and not calling.conventions & {"row-vectors", "numpy-matrix"}:
+            yield f"{label} gets {', '.join(clauses) or 'flat vectors'}"
+
+
+def link_data(links: Correspondence) -> dict[str, Any]:
+    """Return a correspondence as JSON holds it. docs/reports.md lists the keys."""
+    pins = links.pins
+    return {
+        "functions": {**dict(zip(SIDES, links.functions, strict=True)), "basis": links.function_basis},
+        "arguments": {side: _arguments(calling) for side, calling in zip(SIDES, links.callings, strict=True)},
+        "outputs": [
+            {"reference": _part(x.reference), "candidate": _part(x.candidate), "basis": x.basis} for x in links.outputs
+        ],
+        "steps": [
+            {"reference": spelled(x.reference), "candidate": spelled(x.candidate), "loops": x.loops}
+            for x in links.steps
+        ],
+        "conventions": sorted(links.conventions),
+        "waived": links.waived,
+        "extra": links.extra,
+        "pins": {
+            "accept": sorted(pins.accept),
+            "ignore": pins.ignore,
+            "map": [f"{spelled(ours)}={spelled(theirs)}" for ours, theirs in pins.map],
+        },
+    }
+
+
+def _arguments(calling: Calling) -> list[dict[str, str]]:
+    return [
+        {
+            "name": b.name,
+            "input": _source(b, Calling()),
+            "basis": b.basis,
+            "shape": b.shape,
+            "container": calling.container,
+        }
+        for b in calling.bindings
+    ]

@@ -1,1 +1,0 @@
-"""Everything that knows oct2py, subprocesses or the source code of users."""
