@@ -1,4 +1,4 @@
-"""Timing whole processes, and their memory, for speed.py."""
+"""Timing whole processes, measuring their memory, and printing the figures."""
 
 import contextlib
 import os
@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import psutil
@@ -77,3 +77,10 @@ def watch_round(command: Command, edited: Path, rounds: int = 5) -> float:
         finally:
             process.terminate()
     return statistics.median(times)
+
+
+def print_table(headers: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    headers = list(headers)
+    for row in (headers, ["---"] * len(headers), *rows):
+        print("| " + " | ".join(map(str, row)) + " |")
+    print(flush=True)

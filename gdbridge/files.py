@@ -16,6 +16,11 @@ ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "latin_1"]
 _read: set[str] = set()
 
 
+def real_path(path: Path) -> Path:
+    """Return a path with its links followed. A loop of links is left for opening the file to report."""
+    return Path(os.path.realpath(path))
+
+
 def mark_read(path: Path) -> None:
     """Note that a file is one of this process's inputs."""
     _read.add(os.path.realpath(path))
@@ -54,7 +59,7 @@ def decode(data: bytes) -> tuple[str, str]:
 
 def write_atomic(path: Path, content: str | bytes | Iterable[str]) -> None:
     """Replace a file whole or not at all, keeping its permissions, its owner and its links. A read-only one stays."""
-    target = Path(os.path.realpath(path))
+    target = real_path(path)
     pieces = [content] if isinstance(content, str | bytes) else content
 
     def fill(destination: Path) -> None:

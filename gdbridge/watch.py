@@ -8,6 +8,7 @@ from watchfiles import watch
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.session import Session
+from gdbridge.files import real_path
 from gdbridge.languages.program import CODE_SUFFIXES, load, split_spec
 from gdbridge.options import Options
 
@@ -15,8 +16,8 @@ from gdbridge.options import Options
 def sessions_on_save(reference: str, candidate: str, options: Options) -> Iterator[Session]:
     """The first at once. Each later one starts its processes while the user is still editing."""
     specs = {"reference": reference, "candidate": candidate}
-    named = {Path(file).resolve() for file in (options.data, options.exercise) if file and Path(file).is_file()}
-    files = [split_spec(spec)[0].resolve() for spec in specs.values()]
+    named = {real_path(Path(file)) for file in (options.data, options.exercise) if file and Path(file).is_file()}
+    files = [real_path(split_spec(spec)[0]) for spec in specs.values()]
     folders = {path.parent for path in (*files, *named) if path.parent.is_dir()}
     if not folders:
         raise GdbridgeError(f"{reference}: no such file. Check the name and the folder.")

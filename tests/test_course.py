@@ -1,9 +1,18 @@
+import importlib
 import shutil
+import sys
 
+import numpy as np
 import pytest
 
 import gdbridge
 from gdbridge.exercise import catalog
+from gdbridge.exercise.cases import select_cases
+from gdbridge.exercise.definition import course
+from gdbridge.exercise.inputs import as_text
+from gdbridge.exercise.kinds import describe_inputs
+from gdbridge.languages.octave.formulas import compile_formula
+from gdbridge.options import Options
 from support import edited
 
 
@@ -59,3 +68,44 @@ def test_a_wrong_m_a_wrong_py_and_a_wrong_printed_value_each_fail(tmp_path, file
     result = gdbridge.check(tmp_path / "gradient-descent.toml", case="three-points").results[0]
     assert (result.verdict, result.first_difference.step) == ("differ", step)
     assert says in result.message
+
+
+@pytest.mark.parametrize("exercise", course(), ids=lambda exercise: exercise.name)
+def test_the_cases_vary_every_input_and_reach_every_line(exercise, monkeypatch):
+    cases = select_cases(exercise, Options())
+    for name in exercise.input_names:
+        assert len({as_text(case.inputs[name]) for case in cases}) > 1, name
+    path = exercise.code(exercise.python)
+    monkeypatch.syspath_prepend(path.parent)
+    function = getattr(importlib.import_module(path.stem), path.stem)
+    kinds, reached = describe_inputs(cases, exercise, ()).kinds, set()
+    plain = {"formula": lambda f: compile_formula(str(f)), "count": lambda n: int(n.item()), "number": np.ndarray.item}
+    plain |= {"vector": np.ravel, "matrix": np.asarray}
+
+    def trace(frame, event, _):
+        reached.update([frame.f_lineno] * (frame.f_code is function.__code__))
+        return trace
+
+    before = sys.gettrace()
+    for case in cases:
+        arguments = [plain[kinds[name]](value) for name, value in case.inputs.items()]
+        sys.settrace(trace)
+        try:
+            function(*arguments)
+        finally:
+            sys.settrace(before)
+    refusals = {i for i, line in enumerate(path.read_text().splitlines(), 1) if line.lstrip().startswith("raise ")}
+    assert reached == {line for _, _, line in function.__code__.co_lines() if line} - refusals
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("newton.py", "<= tol", "<= 1e-13"),
+        ("newton.py", "range(max_iters)", "range(50)"),
+        ("compute_cost.py", "X @ theta", "abs(X) @ theta"),
+    ],
+)
+def test_the_cases_catch_an_input_that_is_ignored(write, file, old, new):
+    code = edited((catalog.LIBRARY / "python_ref" / file).read_text(), old, new)
+    assert gdbridge.check(write(file, code), generate=0 if file == "newton.py" else None).verdict == "differ"

@@ -35,7 +35,7 @@ class Indices:
         whole = [
             name for name, value in self.case.arrays.items() if value.size and is_whole(value) and value.min() >= 0
         ]
-        return [name for name in whole if name not in steps]
+        return [name for name in whole if name not in steps or self.case.arrays[name].size > 1]
 
     def is_label(self, name: str) -> bool:
         """Return whether an input is an index or a label: nudged, it stops the reference or makes its results jump."""

@@ -5,7 +5,8 @@ Only labels, names and sizes are looked at, never the values.
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +32,10 @@ def link_shown(
 ) -> list[OutputLink]:
     """Return the links for one pair of runs, leaving out the outputs that are `taken` already."""
     linker = _Linker(reference, candidate, (set(taken[0]), set(taken[1])), optional, [])
-    for ours, theirs in ((_label, _label), (_variable, _variable), (_label, _variable), (_variable, _label)):
+    for ours, theirs in ((_label, _label), (_label, _as_label), (_as_label, _label), (_labelled_variable,) * 2):
         linker.by_key(ours, theirs)
+    linker.in_turn()
+    linker.by_variable()
     linker.by_order("printed")
     linker.by_order("plotted")
     linker.with_variables()
@@ -45,6 +48,14 @@ def _label(item: _Item) -> str:
 
 def _variable(item: _Item) -> str:
     return item.origin.variable
+
+
+def _as_label(item: _Item) -> str:
+    return plain(item.origin.variable)
+
+
+def _labelled_variable(item: _Item) -> str:
+    return item.origin.variable * bool(item.origin.label)
 
 
 @dataclass(frozen=True)
@@ -97,6 +108,22 @@ class _Linker:
                 if sides[0][i].name not in self.taken[0] and sides[1][j].name not in self.taken[1]:
                     self._add_from(sides, i, j, "label" if _label in keys else "name")
 
+    def in_turn(self) -> None:
+        """Link what is left one for one, if the sides print equally many values and each pair is of one size."""
+        ours, theirs = ([item for item in self.free(side, "printed") if item.origin.is_result] for side in (0, 1))
+        if [item.size for item in ours] == [item.size for item in theirs]:
+            for own, other in zip(ours, theirs, strict=True):
+                self.add([own], [other], "position")
+
+    def by_variable(self) -> None:
+        """Link bare values by their variables. A reader sees no names, so another order is a convention."""
+        start = len(self.links)
+        self.by_key(_variable, _variable)
+        ours, theirs = ({name: i for i, name in enumerate(run.outputs)} for run in (self.reference, self.candidate))
+        places = sorted((ours[link.reference.names[0]], theirs[link.candidate.names[0]]) for link in self.links[start:])
+        if any(a[1] > b[1] for a, b in pairwise(places)):
+            self.links[start:] = [replace(link, basis="convention") for link in self.links[start:]]
+
     def _add_from(self, sides: tuple[list[_Item], list[_Item]], i: int, j: int, basis: Basis) -> None:
         """Link two labelled values, with the unlabelled ones after either if those make the sizes equal."""
         a, b = sides[0][i], sides[1][j]
@@ -105,7 +132,8 @@ class _Linker:
             if counts := _equal_sizes(groups[0], groups[1]):
                 self.add(groups[0][: counts[0]], groups[1][: counts[1]], basis)
                 return
-        if a.size == b.size or (a.origin.times == b.origin.times == 1 and a.origin.is_result and b.origin.is_result):
+        is_answer = a.origin.is_result and (b.origin.is_result or not b.size)
+        if a.size == b.size or (a.origin.times == b.origin.times == 1 and is_answer):
             self.add([a], [b], basis)
 
     def _with_followers(self, side: int, items: list[_Item], at: int) -> Iterator[_Item]:
@@ -147,7 +175,7 @@ class _Linker:
             if counts:
                 self.add([item], theirs[k : k + counts[1]], "position")
                 j = k + counts[1]
-            elif item.origin.variable not in held:
+            else:
                 left.append(item)
         # As many values of other sizes are left on each side: those differ in size.
         others = [item for item in theirs if item.name not in self.taken[1]]
@@ -158,7 +186,9 @@ class _Linker:
     def with_variables(self) -> None:
         """Link printed values that are left to the candidate's variables, and result variables of one name."""
         theirs = {item.name: item for item in self.free(1, "variable", "working")}
-        waiting = [item for item in self.free(0, "printed", "plotted") if self._is_final(item)]
+        # A value that the candidate prints, and that meets nothing, may be its wrong answer. No variable hides that.
+        is_hiding = any(item.origin.is_result and item.origin.times == 1 for item in self.free(1, "printed"))
+        waiting = [item for item in self.free(0, "printed", "plotted") if self._is_final(item) and not is_hiding]
         names = match_names(dict.fromkeys(item.origin.variable or item.origin.label for item in waiting), theirs)
         for item in waiting:
             other = theirs.get(names.get(item.origin.variable or item.origin.label, ""))

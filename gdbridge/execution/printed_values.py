@@ -169,7 +169,7 @@ class PrintReader:
         seen: Counter[str] = Counter()
         for stream in streams:
             value, origin = _stacked(stream.values), self._origin(stream)
-            if value is None or origin is None:
+            if origin is None or (value is None and not origin.label):
                 continue
             name = f"{origin.variable or origin.how}@{stream.call.line}"
             seen[name] += 1

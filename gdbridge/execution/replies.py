@@ -138,7 +138,8 @@ def _with_variables(run: Run, kept: Mapping[str, Value], script: Program) -> Run
     values = {name: kept[name] for name in variables.every if not isinstance(kept.get(name, None), Opaque | None)}
     origins = {
         name: Origin("variable", name, is_result=stand_alone)
-        if name in variables.results
+        # Beside printed results, a variable that holds text is only on its way to being printed.
+        if name in variables.results and (stand_alone or not isinstance(values[name], str))
         else Origin("working", name, is_result=False)
         for name in values
     }

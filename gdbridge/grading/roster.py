@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.files import real_path
 from gdbridge.grading.archives import Allowance, is_zip, unpack
 from gdbridge.grading.gradebook import is_gradebook
 from gdbridge.grading.submission import Submission, entries
@@ -27,7 +28,7 @@ def find_submissions(
     """The submissions, and the names of what is nobody's. A class's zip is unpacked under `scratch`."""
     if not source.exists():
         raise GdbridgeError(f"{source}: no such folder or zip. Name the exercises first and the submissions last.")
-    name, root = Path(os.path.abspath(source)), source.resolve()
+    name, root = Path(os.path.abspath(source)), real_path(source)
     if single:
         return [Submission(name.name if root.is_dir() else name.stem, {"" if root.is_dir() else name.name: root})], []
     if is_zip(root):

@@ -14,7 +14,7 @@ from gdbridge.execution import scratch
 from gdbridge.execution.sandbox import NoSandbox, Sandbox
 from gdbridge.exercise import catalog
 from gdbridge.exercise.definition import Exercise, course, load_exercise
-from gdbridge.files import MEGABYTE
+from gdbridge.files import MEGABYTE, real_path
 from gdbridge.grading.finding import function_names
 from gdbridge.grading.fingerprint import fingerprint
 from gdbridge.grading.gradebook import Gradebook
@@ -45,7 +45,7 @@ def grade_class(
     """The keywords are the command's options. `advance` is told how many of how many submissions are finished."""
     exercises = _exercises(targets)
     folder = results or _beside(source)
-    private = (source.resolve(), folder.resolve(), *(exercise.path.parent for exercise in exercises))
+    private = (real_path(source), real_path(folder), *(exercise.path.parent for exercise in exercises))
     sandbox = Sandbox(private, memory * MEGABYTE) if confined else None
     options = replace(options, data=options.data and Path(options.data).absolute())
     marker = Marker(Rules(exercises, options, sandbox, memory * MEGABYTE))

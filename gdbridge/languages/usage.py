@@ -12,8 +12,7 @@ from gdbridge.languages.python.parse import last_name, module_of, nodes_in
 
 _FRAME_NAMES = {"iloc", "loc", "values", "to_numpy", "DataFrame", "columns", "apply", "iterrows"}
 _MATRIX_NAMES = {"matrix", "mat", "asmatrix", "bmat", "matlib", "A1", "getA", "getA1"}
-_COUNTING = {"numel", "length", "size", "rows", "columns", "sum", "nnz", "rank", "len", "count_nonzero"}
-_ROUNDING = {"round", "floor", "ceil", "fix", "rint", "trunc"}
+_COUNTING = {"numel", "length", "size", "rows", "columns", "sum", "nnz", "rank", "len", "count_nonzero", "round"}
 _LOCATING = {"find", "min", "max", "sort", "lookup", "argmin", "argmax", "argsort", "flatnonzero", "index"}
 _STATEFUL = re.compile(r"\b(global|persistent|input|cd|chdir)\b")
 # All that reaches optimset in Octave's library, and the ways to call a function whose name is computed.
@@ -180,9 +179,7 @@ def _places(program: Program) -> set[str]:
 def is_tally(program: Program, variable: str) -> bool:
     """Return whether a variable of the entry is a count or a rounded number, rather than an index."""
     setters = [statement for statement in walk(program.entry.body) if variable in statement.writes]
-    return variable not in _places(program) and any(
-        s.adds or (s.calls and s.calls[0][0] in _COUNTING | (set() if s.computes else _ROUNDING)) for s in setters
-    )
+    return variable not in _places(program) and any(s.adds or (s.calls and s.calls[0][0] in _COUNTING) for s in setters)
 
 
 def is_position(program: Program, variable: str) -> bool:

@@ -12,6 +12,7 @@ from gdbridge.comparing.targets import pair_of_exercise
 from gdbridge.execution.session import Session
 from gdbridge.exercise.cases import given_inputs, select_cases
 from gdbridge.exercise.definition import find_exercise
+from gdbridge.files import real_path
 from gdbridge.model.case import Case, step_count
 from gdbridge.model.result import Result
 from gdbridge.notes.causes import MESSAGES
@@ -32,7 +33,7 @@ class Course:
         self._cases: dict[object, Case] = {}
 
     def loaded(self, tie: Tie) -> LoadedExercise:
-        key = tie.exercise.resolve() if isinstance(tie.exercise, Path) else tie.exercise
+        key = real_path(tie.exercise) if isinstance(tie.exercise, Path) else tie.exercise
         if key not in self._loaded:
             self._loaded[key] = LoadedExercise(self._session, find_exercise(tie.exercise), self._options)
         return self._loaded[key]

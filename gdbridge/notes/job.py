@@ -8,6 +8,7 @@ from pathlib import Path
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.session import Session
 from gdbridge.exercise.definition import course as bundled_course
+from gdbridge.files import real_path
 from gdbridge.model.check import Check
 from gdbridge.model.correspondence import CONVENTIONS
 from gdbridge.model.result import Report, Result
@@ -41,8 +42,8 @@ def check_notes(
     course = Course(session, options)
     default = _default_tie(course, options, columns)
     listed = {Path(target): _files(Path(target)) for target in targets}
-    files = {path.resolve(): path for paths in listed.values() for path in paths}  # each file once
-    named = {target.resolve() for target in listed}
+    files = {real_path(path): path for paths in listed.values() for path in paths}  # each file once
+    named = {real_path(target) for target in listed}
     pages: dict[Path, Page | GdbridgeError] = {}
     for path in files.values():
         try:
@@ -60,12 +61,12 @@ def check_notes(
             # Results that share a group are summed up in one line, which would hide all but one stale place.
             group = str(path) if all(result.verdict == "match" for result in judged[page]) else ""
             results += [replace(result, group=group) for result in judged[page]]
-        elif path.resolve() in named:
+        elif real_path(path) in named:
             advice = "Its table is blank; --update fills it." if page.examples else _HOW
             results.append(Result.of(str(path), "error", f"{path} has nothing to check. {advice}"))
     idle = {page.document.path for page in read if not judged[page]}
     for folder in filter(Path.is_dir, listed):
-        if {files[path.resolve()] for path in listed[folder]} <= idle:
+        if {files[real_path(path)] for path in listed[folder]} <= idle:
             results.append(Result.of(str(folder), "error", f"No page in {folder} has anything to check. {_HOW}"))
     return _summed_up(results, judged)
 

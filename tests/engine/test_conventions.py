@@ -1,0 +1,165 @@
+"""Conventions are proposed and never assumed, and a person's word brings right ports to a match, but no wrong one."""
+
+import pytest
+
+from gdbridge.errors import GdbridgeError
+
+
+def function(header, body):
+    return f"function {header}\n{body}\nend\n"
+
+
+def python(parameters, body):
+    return f"import numpy as np\ndef work({parameters}):\n" + "".join(f"    {line}\n" for line in body.split("\n"))
+
+
+HALVING = function("[x, h] = work(x, n)", "h = zeros(n, 1);\nfor k = 1:n\n x = x / 2 + 1; h(k) = x;\nend")
+MATRIX = {"A": "[4 1 2; 0.5 3 1]"}
+
+# Each is the reference, its inputs, and a port in which SLIP stands where a mistake can be put in.
+PORTS = {
+    "output-order": (
+        function("[lo, hi] = work(v)", "lo = min(v); hi = max(v);"), {"v": "[3.5 1.5 2]"},
+        python("v", "return v.max() SLIP, v.min()"),
+    ),
+    "argument-order": (
+        function("r = work(a, b)", "r = a / b;"), {"a": 3.5, "b": 2.5}, python("p, q", "return q / p SLIP"),
+    ),
+    "history-start": (
+        HALVING, {"x": 9.5, "n": 4},
+        python("x, n", "h = [x]\nfor k in range(n):\n    x = x / 2 + 1\n    h.append(x SLIP)\nreturn x, h"),
+    ),
+    "history-last": (
+        HALVING, {"x": 9.5, "n": 4}, python("x, n", "for k in range(n):\n    x = x / 2 + 1\nreturn x, x SLIP"),
+    ),
+    "zero-based": (
+        function("[top, p] = work(v)", "[top, p] = max(v);"), {"v": "[3.5 7.5 2]"},
+        python("v", "return v.max() SLIP, v.argmax()"),
+    ),
+    "transposed": (function("B = work(A)", "B = 2 * A;"), MATRIX, python("A", "return 2 * A.T SLIP")),
+    "diagonal": (
+        function("S = work(A)", "[~, S, ~] = svd(A);"), MATRIX, python("A", "return np.linalg.svd(A)[1] SLIP"),
+    ),
+    "pages-first": (
+        function("P = work(A)", "P = cat(3, A, 2 * A, 3 * A, A.^2);"), MATRIX,
+        python("A", "return np.array([A, 2 * A, 3 * A SLIP, A**2])"),
+    ),
+    "column-signs": (
+        function("V = work(A)", "[V, ~] = eig(A * A'); V = V .* sign(V(1, :));"), MATRIX,
+        python("A", "V = np.linalg.eigh(A @ A.T)[1]\nreturn V * np.sign(V[0]) * [1, -1] SLIP"),
+    ),
+    "row-vectors": (
+        function("s = work(u, v)", "s = dot(u, v);"), {"u": "[1.5; 2]", "v": "[3; 4.5]"},
+        function("s = work(u, v)", "s = u * v' SLIP;"),
+    ),
+    "numpy-matrix": (function("G = work(A)", "G = A' * A;"), MATRIX, python("A", "return A.T * A SLIP")),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("convention", PORTS)
+def test_a_convention_is_proposed_and_then_accepted(compared, convention):
+    reference, inputs, port = PORTS[convention]
+    (proposed,) = compared(reference, port.replace("SLIP", ""), inputs).results
+    assert (proposed.verdict, proposed.if_accepted) == ("unsure", (convention,))
+    assert proposed.message.startswith("They agree if ") and f"Add --accept {convention}." in proposed.message
+    assert compared(reference, port.replace("SLIP", ""), inputs, accept=[convention]).verdict == "match"
+
+
+@pytest.mark.parametrize("convention", PORTS)
+@pytest.mark.parametrize("accept", [[], list(PORTS)], ids=["none accepted", "all accepted"])
+def test_no_convention_hides_a_mistake(compared, convention, accept):
+    reference, inputs, port = PORTS[convention]
+    (result,) = compared(reference, port.replace("SLIP", "* 1.0001"), inputs, accept=accept).results
+    assert result.verdict in ("differ", "error") and result.if_accepted == ()
+
+
+def test_an_index_among_the_inputs_counts_from_zero_too(compared):
+    pair = function("r = work(v, k)", "r = v(k);"), python("v, k", "return v[k]")
+    inputs = {"v": "[1.5 2.5 3.5]", "k": 2}
+    assert compared(*pair, inputs).results[0].if_accepted == ("zero-based",)
+    assert compared(*pair, inputs, accept=["zero-based"]).verdict == "match"
+
+
+def test_labels_among_the_inputs_count_from_zero_too(compared):
+    reference = function("s = work(v, group)", "for k = 1:2, s(k) = sum(v(group == k)); end")
+    port = python("v, group", "return [v[group == k].sum() for k in range(2)]")
+    assert compared(reference, port, {"v": "[1.5 2.5 7.5]", "group": "[1 2 1]"}).results[0].if_accepted == (
+        "zero-based",
+    )
+
+
+@pytest.mark.parametrize(
+    ("octave", "port"),
+    [
+        pytest.param("r = x > 0;", "return x < 0", id="a flag"),
+        pytest.param("r = x + 1;", "return x", id="a value"),
+        pytest.param("r = round(x + 0.5);", "return round(x + 0.5)", id="a rounded value"),
+        pytest.param("r = 0; while x < 99, x *= 2; r++; end", "return 5", id="a count"),
+    ],
+)
+def test_only_an_index_may_be_off_by_one(compared, octave, port):
+    assert (
+        compared(function("r = work(x)", octave), python("x", port), {"x": 2}, accept=["zero-based"]).verdict
+        == "differ"
+    )
+
+
+def test_the_first_place_is_an_index_too(compared):
+    pair = function("p = work(v)", "[~, p] = max(v);"), python("v", "return v.argmax()")
+    assert compared(*pair, {"v": "[9.5 2]"}, accept=["zero-based"]).verdict == "match"
+
+
+def test_singular_vectors_change_sign_together(compared):
+    reference = function("[U, V] = work(A)", "[U, ~, V] = svd(A, 'econ'); s = sign(U(1, :)); U .*= s; V .*= s;")
+    port = "U, _, W = np.linalg.svd(A, full_matrices=False)\ns = np.sign(U[0])\nreturn -U * s, {}W.T * s"
+    verdicts = [compared(reference, python("A", port.format(s)), MATRIX, accept=["column-signs"]).verdict for s in "-+"]
+    assert verdicts == ["match", "differ"]
+
+
+ESTIMATE = function("[x, err] = work(a)", "x = sqrt(a); err = abs(x - 1.4);")
+
+
+@pytest.mark.parametrize(
+    ("ending", "options", "verdict"),
+    [
+        ("x, 100 * err", {}, "differ"),
+        ("x, None", {}, "differ"),
+        ("x", {}, "differ"),
+        ("x", {"ignore": ["err"]}, "match"),
+        ("x, 100 * err", {"ignore": ["2"]}, "match"),
+        ("2 * x, 100 * err", {"ignore": ["err"]}, "differ"),
+        ("x, err, 'done'", {}, "match"),
+        ("'done', 7, err, x", {"map": ["x=4", "err=err"]}, "match"),
+        ("x, err", {"map": {"x": "err", "err": "x"}}, "differ"),
+        ("x, err", {"ignore": ["x", "err"]}, "error"),
+        ("{'root': x, 'err': err}", {}, "match"),
+        ("np.array([x, err])", {}, "match"),
+        ("np.array([x, err, 0])", {}, "differ"),
+    ],
+)
+def test_every_output_is_compared_or_waived(compared, ending, options, verdict):
+    port = python("a", f"x = np.sqrt(a)\nerr = abs(x - 1.4)\nreturn {ending}")
+    assert compared(ESTIMATE, port, {"a": 2}, **options).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("parameters", "body", "mapped"),
+    [("span", "return span[1] / span[0]", ["[a b]=span"]), ("top, bottom", "return top / bottom", ["b=top"])],
+)
+def test_parameters_are_linked_by_a_map(compared, parameters, body, mapped):
+    reference = function("r = work(a, b)", "r = b / a;")
+    assert compared(reference, python(parameters, body), {"a": 1.5, "b": 4}, map=mapped).verdict == "match"
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ({"ignore": ["error_"]}, "no such result. Did you mean err"),
+        ({"map": ["x=nothing"]}, "nothing is no parameter or result"),
+        ({"map": ["x"]}, "should be REFERENCE=CANDIDATE"),
+        ({"accept": ["zero-base"]}, "Did you mean zero-based"),
+    ],
+)
+def test_a_word_that_names_nothing_is_refused(compared, options, says):
+    with pytest.raises(GdbridgeError, match=says):
+        compared(ESTIMATE, python("a", "return a**0.5, 0"), {"a": 2}, **options)

@@ -1,0 +1,87 @@
+"""What scripts print is taken from their print calls, at full precision."""
+
+import pytest
+
+# Each is an Octave script, a Python script, and the verdict.
+SCRIPTS = {
+    "both round to the same text": ("x = 3 / 3; fprintf('%.0f\\n', x)", "x = 2.7 / 3\nprint(f'{x:.0f}')", "differ"),
+    "other formats show one value": ("x = sqrt(2); fprintf('%.2f\\n', x)", "x = 2 ** 0.5\nprint('%.9e' % x)", "match"),
+    "a whole number": ("n = sum(1:9); fprintf('n: %d\\n', n)", "n = sum(range(9))\nprint('n:', n)", "differ"),
+    "NaN": ("a = 2; disp(a / 3); disp(a - 1)", "a = 2\nprint(a / 3)\nprint(a * float('nan'))", "differ"),
+    "labels decide before order": (
+        "v = [1 2 4]; fprintf('mean %f\\n', mean(v)); fprintf('top %f\\n', max(v));",
+        "v = [1, 2, 4]\nprint('top', max(v))\nprint('Mean:', sum(v) / 3)",
+        "match",
+    ),
+    "values under each other's labels": (
+        "v = [1 2 4]; fprintf('mean %f\\n', mean(v)); fprintf('top %f\\n', max(v));",
+        "v = [1, 2, 4]\nprint('top', sum(v) / 3)\nprint('mean', max(v))",
+        "differ",
+    ),
+    "a value inside joined text": (
+        "x = 1 / 3; disp(['x is ', num2str(x)])",
+        "x = 1 / 3.00001\nprint('x is ' + str(x))",
+        "differ",
+    ),
+    "a value that is formatted first": (
+        "x = 1 / 3; s = sprintf('%.2f', x); disp(s)",
+        "x = 1 / 3\ns = '{:.5f}'.format(x)\nprint(s)",
+        "match",
+    ),
+    "a matrix printed row by row": (
+        "A = [1 2; 3 4] / 3; fprintf('%f %f\\n', A')",
+        "import numpy as np\nprint(np.array([[1, 2], [3, 4]]) / 3)",
+        "match",
+    ),
+    "a printed value meets a variable": ("area = pi * 2^2", "import math\narea = math.pi * 4", "match"),
+    "a printed value meets nothing": (
+        "r = 2; area = pi * r^2, rim = 2 * pi * r",
+        "import math\nprint('area', math.pi * 4)",
+        "unsure",
+    ),
+    "another branch prints": (
+        "x = 2 / 3; disp(x); if x > 0.5, disp('converged'); else, disp('failed'); end",
+        "x = 2 / 3\nprint(x)\nif x < 0.5:\n    print('Converged!')\nelse:\n    print('Failed')",
+        "differ",
+    ),
+    "an answer after very much printing": (
+        "for k = 1:8000, fprintf('working on a long and tiresome part %d\\n', k); end\ndisp(sqrt(2))",
+        "for k in range(1, 8001):\n    print('working on a long and tiresome part', k)\nprint(2 ** 0.6)",
+        "differ",
+    ),
+    "the last of many numbers on a line": (
+        "fprintf('%f ', sqrt(1:5000))",
+        "print(*[k ** 0.5 + (k == 5000) for k in range(1, 5001)])",
+        "differ",
+    ),
+    "many numbers on a line": ("fprintf('%f ', sqrt(1:5000))", "print(*[k ** 0.5 for k in range(1, 5001)])", "match"),
+    "a right variable does not excuse a wrong print": (
+        "v = sqrt(1:3); disp(v)",
+        "v = [k ** 0.5 for k in (1, 2, 3)]\nprint(v[:2])",
+        "differ",
+    ),
+    "labels outweigh variables": (
+        "a = 1 / 3, B = 2 / 3",
+        "a, B = 1 / 3, 2 / 3\nprint('a', B)\nprint('B', a)",
+        "differ",
+    ),
+    "None under a label": ("B = inv([2 1; 1 3])", "B = [[0.6, -0.2], [-0.2, 2 / 5]]\nprint('B', None)", "differ"),
+    "bare values in another order": (
+        "a = 1 / 3; b = a * 2; disp(a), disp(b)",
+        "a = 1 / 3\nb = a * 2\nprint(b, a)",
+        "unsure",
+    ),
+    "nothing but settings": ("a = 3; b = 4;", "a = 3\nb = 4", "error"),
+}
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_printed_values(compared, name):
+    octave, python, verdict = SCRIPTS[name]
+    (result,) = compared(octave, f"import sys\n{python}").results
+    assert result.verdict == verdict, result.message
+
+
+def test_a_printed_value_that_meets_nothing_is_linked_or_ignored_by_name(compared):
+    pair = "r = 2; area = pi * r^2, rim = 2 * pi * r", "import math\nprint('area', math.pi * 4)\naround = 4 * math.pi"
+    assert [compared(*pair, **word).verdict for word in ({"ignore": ["rim"]}, {"map": ["rim=around"]})] == ["match"] * 2
