@@ -1,0 +1,3 @@
+function [top, p] = largest(v)
+  [top, p] = max(v);
+end

@@ -1,0 +1,4 @@
+def largest(values):
+    place = values.argmax()
+    best = values[place]
+    return best, place
