@@ -1,4 +1,4 @@
-"""What `doctor` looks at."""
+"""The checks of the installation that `gdbridge doctor` runs."""
 
 import platform
 from collections.abc import Iterator
@@ -45,6 +45,10 @@ def findings() -> Iterator[tuple[bool | None, str]]:
 
 
 def _round_trip(language: Language, launch: Launcher = launch_unconfined) -> str:
+    """Send awkward numbers through a language and back, and return a line that reports its version.
+
+    Raise GdbridgeError if the run fails or any bit changes.
+    """
     awkward = np.array([[np.pi, -0.0, 5e-324], [np.inf, np.nan, 1e308]])
     program = Program(routines(Source(Path("echo_back"), _ECHOES[language], language))[0], "doctor")
     with Session(launch) as session:

@@ -26,7 +26,10 @@ _GENERATED = "generated"
 
 
 class Collector:
-    """Notes share one session, and so one Octave, for the whole run (under xdist, one a worker)."""
+    """The plug-in that collects notes and exercise files.
+
+    All notes share one session, and so one Octave, for the whole run. Under xdist, each worker has its own.
+    """
 
     def __init__(self, config: pytest.Config) -> None:
         try:
@@ -46,6 +49,8 @@ class Collector:
 
 
 class _File(pytest.File):
+    """A file whose tests are all run together, when the first of them is."""
+
     def __init__(self, *, collector: Collector, **given: Any) -> None:
         super().__init__(**given)
         self.collector = collector
@@ -59,16 +64,16 @@ class _File(pytest.File):
             yield CaseItem.from_parent(self, name=name, line=line)
 
     def tests(self) -> dict[str, int]:
-        """Each test's name and line."""
+        """Return each test's line number, by its name."""
         raise NotImplementedError
 
     def run(self) -> Iterator[tuple[str, Result]]:
-        """Each result, with the name of its test."""
+        """Check the file, and yield each result with the name of its test."""
         raise NotImplementedError
 
     @cached_property
     def reports(self) -> dict[str, Report]:
-        """By test. One for the empty name stands for them all."""
+        """Each test's report, by name. If the whole file fails, there is one report, under the empty name."""
         found: dict[str, list[Result]] = {}
         try:
             with as_gdbridge_errors():
@@ -80,6 +85,8 @@ class _File(pytest.File):
 
 
 class NotesFile(_File):
+    """A file of notes, with a test for each example and output."""
+
     def tests(self) -> dict[str, int]:
         self.page = read_page(self.path, self.collector.course.vocabulary)
         return {_test_name(name): int(name.rpartition(":")[2]) for name in self.page.names}
@@ -94,6 +101,8 @@ def _test_name(result_name: str) -> str:
 
 
 class ExerciseFile(_File):
+    """An exercise file, with a test for each of its own cases and one for all the generated cases."""
+
     def tests(self) -> dict[str, int]:
         if not is_exercise_file(self.path):
             return {}
@@ -112,6 +121,8 @@ class ExerciseFile(_File):
 
 
 class CaseItem(pytest.Item):
+    """One test, which passes if its part of the file's results is a match."""
+
     def __init__(self, *, line: int, **given: Any) -> None:
         super().__init__(**given)
         self.line = line

@@ -1,4 +1,4 @@
-"""The pytest plug-in's entry. Every pytest run loads this, so it imports the rest only when asked to."""
+"""The pytest plug-in's entry point. Every pytest run loads it, so it imports the rest only when enabled."""
 
 import pytest
 

@@ -20,7 +20,7 @@ from gdbridge.names import example_value, match_names
 
 
 def start_exercise(name: Path, origin: str) -> list[str]:
-    """Write NAME.toml and, unless it exists, the twin's signature. Returns what to tell the user."""
+    """Write NAME.toml and, unless it exists, a stub in the other language. Return the lines to tell the user."""
     definition = name if name.suffix == ".toml" else name.with_name(f"{name.name}.toml")
     if os.path.lexists(definition):
         raise GdbridgeError(f"{definition} exists already. Choose another name, or edit that file.")
@@ -42,12 +42,16 @@ def start_exercise(name: Path, origin: str) -> list[str]:
 
 
 def _definition(program: Program, definition: Path, twin: Path) -> str:
+    """Return the text of the exercise's TOML file, with one case of guessed inputs."""
     own = Path(os.path.relpath(program.source.path.with_name(program.title), definition.parent)).as_posix()
     octave, python = (own, twin.name) if program.language == "octave" else (twin.name, own)
     exercise = fitting_exercise(program, course())
-    lent = named_case(exercise, None).inputs if exercise else {}
-    known = {name: as_text(lent[given]) for name, given in match_names(program.parameters, list(lent)).items()}
-    # Unequal numbers, since equal ones leave many a loop with nothing to do and any port would match.
+    course_inputs = named_case(exercise, None).inputs if exercise else {}
+    known = {
+        name: as_text(course_inputs[given])
+        for name, given in match_names(program.parameters, list(course_inputs)).items()
+    }
+    # The numbers are unequal, since equal ones often leave a loop with nothing to do, and then any port would match.
     numbers = {name: str(i) for i, name in enumerate(_unguessed(program), 1)}
     values = {name: known.get(name) or numbers.get(name) or example_value(name) or "" for name in program.parameters}
     loop = program.loop
@@ -73,6 +77,7 @@ def _definition(program: Program, definition: Path, twin: Path) -> str:
 
 
 def _unguessed(program: Program) -> list[str]:
+    """Return the parameters whose names suggest no example value."""
     return [name for name in program.parameters if not example_value(name)]
 
 
@@ -81,6 +86,7 @@ def _toml(value: str | list[str]) -> str:
 
 
 def _python_twin(program: Program) -> tuple[str, str]:
+    """Return the file name and text of a Python stub with the Octave function's signature."""
     name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", program.entry.name).lower()
     name, *parameters = (n + "_" * keyword.iskeyword(n) for n in (name, *program.parameters))
     outputs = ", ".join(n + "_" * keyword.iskeyword(n) for n in program.entry.outputs)
@@ -93,6 +99,8 @@ def _python_twin(program: Program) -> tuple[str, str]:
 
 
 def _octave_twin(program: Program) -> tuple[str, str]:
+    """Return the file name and text of an Octave stub with the Python function's signature."""
+
     def legal(name: str) -> str:
         name = re.sub(r"[^A-Za-z0-9_]", "_", name).strip("_") or "value"
         return name + "_" * (name in KEYWORDS)

@@ -14,7 +14,10 @@ from gdbridge.options import Options
 
 
 def sessions_on_save(reference: str, candidate: str, options: Options) -> Iterator[Session]:
-    """The first at once. Each later one starts its processes while the user is still editing."""
+    """Yield a new session at once, and another each time the files are saved.
+
+    Each later session starts its processes while the user is still editing.
+    """
     specs = {"reference": reference, "candidate": candidate}
     named = {real_path(Path(file)) for file in (options.data, options.exercise) if file and Path(file).is_file()}
     files = [real_path(split_spec(spec)[0]) for spec in specs.values()]

@@ -15,11 +15,13 @@ CONTEXT = decimal.Context(prec=80, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN,
 
 
 def exact(values: Any) -> Any:
+    """Return floats as Decimals of exactly the same value, and set this thread's decimal precision to 80 digits."""
     decimal.setcontext(CONTEXT)
     return np.frompyfunc(Decimal, 1, 1)(np.asarray(values, float).astype(object))
 
 
 def descend(theta: Any, alpha: float, count: int, cost_and_gradient: Callable[[Any], tuple[Any, Any]]) -> Any:
+    """Take `count` steps of gradient descent, and return the final theta with the paths of theta and the cost."""
     thetas, costs = [exact(theta)], []
     for _ in range(count + 1):
         cost, gradient = cost_and_gradient(thetas[-1])
@@ -30,13 +32,17 @@ def descend(theta: Any, alpha: float, count: int, cost_and_gradient: Callable[[A
 
 
 def quadratic(X: Any, y: Any) -> Callable[[Any], tuple[Any, Any]]:
-    """The squared error through its moments, so that a step costs nothing per point."""
+    """Return a function of theta that gives the least-squares cost and its gradient.
+
+    It works from X'X, X'y and y'y, so that the time for a step does not grow with the number of points.
+    """
     X, y = exact(X), exact(y)
     gram, moment, square = X.T @ X / len(y), X.T @ y / len(y), y @ y / len(y)
     return lambda theta: ((theta @ gram @ theta + square) / 2 - moment @ theta, gram @ theta - moment)
 
 
 def logistic(X: Any, y: Any) -> Callable[[Any], tuple[Any, Any]]:
+    """Return a function of theta that gives the logistic cost and its gradient."""
     X, y = exact(X), exact(y)
 
     def cost_and_gradient(theta: Any) -> tuple[Any, Any]:
@@ -100,6 +106,7 @@ def logistic_descent(X: Any, y: Any, theta: Any, alpha: float, num_iters: int) -
 
 
 def with_ones(points: Any) -> tuple[Any, Any]:
+    """Return X, with a leading column of ones, and y for a table of (x, y) points."""
     return np.column_stack([np.ones(len(points)), points[:, 0]]), points[:, 1]
 
 

@@ -25,8 +25,11 @@ _COPY_LIMIT = MEGABYTE // 4  # a larger file is linked to, so that data does not
 
 
 @cache
-def _starter(_pid: int) -> ThreadPoolExecutor:
-    """A sandbox dies with the thread that started it, so one lasting thread of each process starts them all."""
+def _starting_thread(_pid: int) -> ThreadPoolExecutor:
+    """Return the long-lived thread that starts all this process's sandboxes.
+
+    A sandbox dies with the thread that started it. `_pid` is the cache key, so that a fork gets its own thread.
+    """
     return ThreadPoolExecutor(1)
 
 
@@ -46,7 +49,7 @@ def _start(sandbox: Sandbox, language: Language, folder: Path, status: int) -> "
 
 
 class ConfinedProcess:
-    """With the sandbox bound, this is a Launcher."""
+    """An Octave or a Python that runs in a sandbox. `partial(ConfinedProcess, sandbox)` is a Launcher."""
 
     def __init__(self, sandbox: Sandbox, language: Language, folder: Path) -> None:
         self._folder = folder
@@ -61,7 +64,9 @@ class ConfinedProcess:
         status, writing_end = os.pipe()
         with open(status, "rb") as told:
             with open(writing_end, "wb"):
-                self._child = _starter(os.getpid()).submit(_start, sandbox, language, folder, writing_end).result()
+                self._child = (
+                    _starting_thread(os.getpid()).submit(_start, sandbox, language, folder, writing_end).result()
+                )
             assert self._child.stdout
             if (greeting := self._child.stdout.readline()) != b"\n":
                 said = (greeting + self._child.communicate()[0]).decode(errors="replace")
@@ -94,7 +99,10 @@ class ConfinedProcess:
             return self._done
 
     def _send(self, path: Path, parent: int) -> None:
-        """The confined user may be another than this one, so permissions are opened; the scratch root stays shut."""
+        """Copy a file or folder into the sandbox's folder `parent`. A large file is linked to instead.
+
+        The confined code may run as another user, so permissions are opened up. The scratch root stays private.
+        """
         if path.is_dir():
             path.chmod(0o755)
             os.mkdir(path.name, dir_fd=parent)
@@ -126,6 +134,7 @@ class ConfinedProcess:
             self._done.set()
 
     def _fetch_reply(self) -> None:
+        """Copy the current request's reply out of the sandbox, if it is a plain file within the size limit."""
         request, self._request = self._request, None
         if request is None or self._inside is None:
             return
@@ -141,7 +150,7 @@ class ConfinedProcess:
             os.unlink(request.name, dir_fd=self._inside)
 
     def close(self) -> None:
-        """With the sandbox's first process, Linux ends every other in it."""
+        """Kill the sandbox's first process, which makes Linux end every other process in it."""
         if self._child.poll() is None:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self._init, signal.SIGKILL)

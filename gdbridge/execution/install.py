@@ -12,7 +12,10 @@ OPTIONS = ["--norc", "--no-history", "--no-window-system"]
 
 
 def executable() -> Path:
-    """OCTAVE_EXECUTABLE, else the one on PATH, else the one that `make` puts beside the virtual environment."""
+    """Return the path of Octave. Raise GdbridgeError if there is none.
+
+    OCTAVE_EXECUTABLE is tried first, then PATH, then the one that `make` puts beside the virtual environment.
+    """
     if chosen := os.environ.get("OCTAVE_EXECUTABLE"):
         if found := shutil.which(chosen):
             return Path(found).absolute()
@@ -24,17 +27,18 @@ def executable() -> Path:
 
 
 def environment() -> dict[str, str]:
-    """conda-forge's Octave finds its library only through OCTAVE_HOME."""
+    """Return the variables that Octave needs. conda-forge's build finds its library only through OCTAVE_HOME."""
     prefix = executable().resolve().parent.parent
     return {"OCTAVE_HOME": str(prefix)} if (prefix / "conda-meta").is_dir() else {}
 
 
 def direct_command() -> list[str]:
-    """Starts the same driver without oct2py, for a sandbox."""
+    """Return the command that starts Octave with the driver but without oct2py, for use in a sandbox."""
     return [str(executable()), *OPTIONS, "--quiet", "--path", str(DRIVER), "--eval", "gdbridge_serve"]
 
 
 def install_command() -> str:
+    """Return the command that would install Octave with this machine's package manager."""
     commands = {
         "apt-get": "sudo apt-get install octave",
         "dnf": "sudo dnf install octave",

@@ -19,6 +19,8 @@ from gdbridge.execution.install import DRIVER
 
 
 class Host:
+    """The open oct2py sessions, and the spare ones that have been started ahead of need."""
+
     def __init__(self) -> None:
         self.replies = os.fdopen(os.dup(1), "w", buffering=1)
         os.dup2(2, 1)
@@ -28,13 +30,17 @@ class Host:
         self.opened = 0
 
     def start_session(self, first: bool = False) -> None:
+        """Start an Octave and add it, or the error that stopped it, to the spares.
+
+        The first is the one that importing oct2py starts.
+        """
         try:
             sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]  # optional to oct2py, and slow
             import oct2py
 
             gc.enable()
             session = oct2py.octave if first else oct2py.Oct2Py(temp_dir=tempfile.mkdtemp())
-            # octave_kernel's input and pause would wait on this process, and outrank our stand-ins.
+            # octave_kernel's input and pause would wait on this process, and would shadow our stand-ins.
             session.eval(
                 "crash_dumps_octave_core(false); rmpath(fileparts(which('_make_figures')));"
                 " addpath(getenv('GDBRIDGE_DRIVER')); gdbridge_pid = getpid();",
@@ -45,6 +51,7 @@ class Host:
             self.spares.put(error)
 
     def open(self) -> int:
+        """Take a spare session, waiting for one if necessary, and return its Octave's process id."""
         with self.lock:
             self.opened += 1
             # A caller that comes back for a third session will want more, so one is kept ready from then on.
@@ -57,20 +64,21 @@ class Host:
         self.sessions[spare[1]] = spare[0], threading.Lock()
         return int(spare[1])
 
-    def obey(self, order: dict[str, Any]) -> None:
+    def handle(self, order: dict[str, Any]) -> None:
+        """Carry out one order to open, run in or close a session, and write the reply."""
         reply = {"id": order["id"]}
         try:
             if order["do"] == "open":
                 reply["pid"] = self.open()
             elif order["do"] == "run":
-                session, turn = self.sessions[order["pid"]]
-                with turn:
+                session, lock = self.sessions[order["pid"]]
+                with lock:
                     # The name goes as byte values, which no quoting or encoding can spoil.
                     session.feval("gdbridge_run", list(map(float, os.fsencode(order["file"]))), quiet=True)
             else:
                 # oct2py starts another Octave when one is killed during a call, so the call must end first.
-                session, turn = self.sessions.pop(order["pid"])
-                with turn:
+                session, lock = self.sessions.pop(order["pid"])
+                with lock:
                     session.exit()
         except Exception as error:
             reply["error"] = str(error) or type(error).__name__
@@ -79,12 +87,13 @@ class Host:
 
 
 def main() -> None:
+    """Handle orders from standard input until it ends, then kill every Octave and exit."""
     os.environ["GDBRIDGE_DRIVER"] = str(DRIVER)
-    gc.disable()  # until oct2py is imported, a tenth of which would go to collecting
+    gc.disable()  # until oct2py is imported, since collecting would take a tenth of the import's time
     host = Host()
     threading.Thread(target=host.start_session, args=(True,), daemon=True).start()
     for line in sys.stdin:
-        threading.Thread(target=host.obey, args=(json.loads(line),), daemon=True).start()
+        threading.Thread(target=host.handle, args=(json.loads(line),), daemon=True).start()
     from gdbridge.execution.processes import family
 
     for process in family(os.getpid())[1:]:

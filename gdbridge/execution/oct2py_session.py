@@ -18,6 +18,8 @@ _START_LIMIT = 120  # seconds
 
 
 class _Host:
+    """The connection to the process that holds oct2py."""
+
     def __init__(self) -> None:
         executable, folder = install.executable(), scratch.new_folder()
         (folder / "exchange").mkdir()
@@ -39,6 +41,7 @@ class _Host:
         atexit.register(self.close)
 
     def order(self, **order: Any) -> Future[dict[str, Any]]:
+        """Send an order to the host, and return a future for its reply."""
         assert self.child.stdin
         reply: Future[dict[str, Any]] = Future()
         with self.lock:
@@ -73,7 +76,10 @@ _hosts_lock = threading.Lock()
 
 
 def host() -> _Host:
-    """The host, started on first use. Call it early: importing oct2py is most of a short run."""
+    """Return the host, starting it if it is not running.
+
+    Call this early, since importing oct2py takes most of the time of a short run.
+    """
     with _hosts_lock:
         if not _hosts or _hosts[0].lost:
             _hosts[:] = [_Host()]
@@ -81,7 +87,7 @@ def host() -> _Host:
 
 
 class Oct2PySession:
-    """One Octave."""
+    """One Octave, run through oct2py in the host process."""
 
     def __init__(self) -> None:
         self._host = host()

@@ -21,10 +21,10 @@ class Process(Protocol):
     """An Octave or a Python that runs one request at a time."""
 
     def pid(self) -> int:
-        """Waits until it has started."""
+        """Return the process's id, waiting until it has started."""
 
     def submit(self, request: Path) -> threading.Event:
-        """The event is set when the request is answered, or the process is lost."""
+        """Send a request. Return an event that is set when it is answered or the process is lost."""
 
     def close(self) -> None: ...
 
@@ -34,7 +34,7 @@ Launcher: TypeAlias = Callable[[Language, Path], Process]
 
 
 class PipedProcess:
-    """Takes the names of request files on standard input, and says on standard output when each is done."""
+    """A process that reads the names of request files on standard input, and prints a line when each is done."""
 
     def __init__(self, command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> None:
         self._child = start(command, folder, environment)
@@ -74,7 +74,10 @@ class PipedProcess:
 
 
 def start(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> "subprocess.Popen[bytes]":
-    """In a session of its own, so that Ctrl-C reaches gdbridge alone, which then tidies up."""
+    """Start a child process with pipes to its input and output.
+
+    It gets a session of its own, so that Ctrl-C reaches only gdbridge, which then cleans up.
+    """
     return subprocess.Popen(
         command,
         cwd=folder,
@@ -87,15 +90,20 @@ def start(command: Sequence[str], folder: Path, environment: Mapping[str, str]) 
 
 
 def child_environment(folder: Path) -> dict[str, str]:
-    """Two sides run at once on small matrices, where BLAS threads only cost start-up time."""
+    """Return the environment for a child process, with `folder` for its temporary files.
+
+    BLAS gets one thread by default. Two sides run at once on small matrices, where more only cost start-up time.
+    """
     return {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **os.environ, "TMPDIR": str(folder)}
 
 
 def python_command() -> list[str]:
+    """Return the command that starts the Python worker."""
     return [*PYTHON, "-m", "gdbridge.languages.python.worker"]
 
 
 def family(pid: int) -> list[psutil.Process]:
+    """Return a process followed by all its descendants, or [] if it has ended."""
     try:
         parent = psutil.Process(pid)
         return [parent, *parent.children(recursive=True)]
@@ -110,10 +118,10 @@ def kill_tree(pid: int) -> None:
 
 
 def memory_readings(pid: int) -> Iterator[int]:
-    """The bytes that a process and its children hold, each time that it is asked."""
+    """Yield, without end, the bytes of memory that a process and its descendants hold at that moment."""
     while True:
         processes = family(pid)
-        for _ in range(10):  # finding the children means reading every process of the machine
+        for _ in range(10):  # reuse the list, since finding the children reads every process on the machine
             total = 0
             for process in processes:
                 with contextlib.suppress(psutil.Error):

@@ -30,7 +30,7 @@ _NOBODY = "65534"
 
 
 class NoSandbox(GdbridgeError):
-    """A fault of this machine, never of the confined code."""
+    """The error for a sandbox that cannot be set up. It is this machine's fault, never the confined code's."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(
@@ -43,11 +43,13 @@ class NoSandbox(GdbridgeError):
 
 @dataclass(frozen=True)
 class Sandbox:
+    """The limits on confined code, and the folders that are hidden from it."""
+
     private: tuple[Path, ...] = ()  # folders that stay hidden even if they lie within a shown one, such as /usr
     memory: int = 2048 * MEGABYTE
-    space: int = 256 * MEGABYTE  # of each place that can be written
+    space: int = 256 * MEGABYTE  # bytes in each writable folder
     processes: int = 32  # threads count too
-    optimisers: bool = True  # registering their options is a fifth of Octave's start
+    optimisers: bool = True  # whether Octave registers its optimisers' options, a fifth of its start-up time
 
     def suited_to(self, program: Program) -> "Sandbox":
         """Return the sandbox that starts quickest and still serves this program."""
@@ -58,7 +60,10 @@ class Sandbox:
         return replace(self, optimisers=False)
 
     def command(self, language: Language, folder: Path, status_descriptor: int) -> list[str]:
-        """Prints an empty line once the sandbox stands. Inside, `folder` is empty, and lives in memory."""
+        """Return the command that starts this language's worker in the sandbox.
+
+        The command prints an empty line once the sandbox is set up. Inside it, `folder` is empty and lives in memory.
+        """
         command = [_tool("bwrap"), "--info-fd", str(status_descriptor), "--die-with-parent", "--new-session"]
         command += ["--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"]
         command += ["--hostname", "sandbox", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
@@ -77,7 +82,7 @@ class Sandbox:
         return [*command, _tool("prlimit"), *limits, "/bin/sh", "-c", 'echo; exec "$@"', "sh", *program]
 
     def environment(self, language: Language, folder: Path) -> dict[str, str]:
-        """All of it: nothing of the user's is passed on."""
+        """Return the sandbox's whole environment. None of the user's variables are passed on."""
         common = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "TMPDIR": str(folder), "LANG": "C.UTF-8"}
         common |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
         if language == "octave":
@@ -87,6 +92,7 @@ class Sandbox:
 
     @cached_property
     def _views(self) -> dict[Language, list[str]]:
+        """The mount arguments for each language."""
         octave = self._view(list(_octave_files()))
         if not self.optimisers:
             empty = scratch.new_folder() / "PKG_ADD"
@@ -97,7 +103,10 @@ class Sandbox:
         return {"octave": octave, "python": self._view(list(_python_files()))}
 
     def _view(self, needed: list[Path]) -> list[str]:
-        """Mounts, outermost first, so that the innermost of "shown" and "hidden" holds for each file."""
+        """Return the mount arguments that show the system and the needed files, and hide the private ones.
+
+        The outermost mounts come first, so that the innermost rule, shown or hidden, decides for each file.
+        """
         hidden = [Path.home(), scratch.root(), _PACKAGE, _PACKAGE.parent / "octave", _PACKAGE.parent / "python_ref"]
         hidden += [*(folder / "gdbridge" for folder in _site_folders()), *self.private]
         if (_PACKAGE.parent / "pyproject.toml").exists():  # a checkout, whose tests and history hold the answers too
@@ -116,7 +125,7 @@ class Sandbox:
 
 
 def _parents(path: Path) -> list[str]:
-    """Left to itself, bubblewrap makes them for their owner alone."""
+    """Return the arguments that create a path's parent folders. By default, only their owner could enter them."""
     return ["--perms", "0755", "--dir", str(path.parent)] if path.parent != path.parent.parent else []
 
 
@@ -160,6 +169,9 @@ def _tool(name: str) -> str:
 
 @cache
 def _is_root() -> bool:
-    """Root of a container that has only the one user is an ordinary user to Linux."""
+    """Return whether this process is root and can switch to the user nobody.
+
+    The root of a container that has only one user cannot, and Linux treats it as an ordinary user.
+    """
     ranges = [line.split() for line in Path("/proc/self/uid_map").read_text().splitlines()]
     return os.getuid() == 0 and any(int(start) <= int(_NOBODY) < int(start) + int(size) for start, _, size in ranges)

@@ -8,15 +8,17 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-# Its input ends when this process does, even by SIGKILL. The wait lets the workers end first.
-_JANITOR = "import sys; sys.stdin.read(); import shutil, time; time.sleep(0.5); shutil.rmtree(sys.argv[1], True)"
+# A helper process runs this to remove the folder. Its input ends when this process does, even by SIGKILL.
+# It then waits briefly, so that the workers end first.
+_CLEANER = "import sys; sys.stdin.read(); import shutil, time; time.sleep(0.5); shutil.rmtree(sys.argv[1], True)"
 
 
 @cache
 def root() -> Path:
+    """Return this process's temporary folder, which is made on first use and removed at exit, even after a kill."""
     folder = Path(tempfile.mkdtemp(prefix="gdbridge-")).resolve()
-    janitor = subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", _JANITOR, folder],
+    cleaner = subprocess.Popen(
+        [sys.executable, "-I", "-S", "-c", _CLEANER, folder],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -26,8 +28,8 @@ def root() -> Path:
     @atexit.register
     def remove() -> None:
         shutil.rmtree(folder, ignore_errors=True)
-        with janitor:
-            janitor.kill()
+        with cleaner:
+            cleaner.kill()
 
     return folder
 

@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 
 class Lost(Exception):
-    """The process gave no answer, and has been ended."""
+    """The error for a process that gave no answer and has been ended."""
 
     def __init__(self, reason: str, timed_out: bool = False) -> None:
         super().__init__(reason)
@@ -40,6 +40,7 @@ class Lost(Exception):
 
 
 def launch_unconfined(language: Language, folder: Path) -> Process:
+    """Start an Octave or a Python with the user's own rights and no sandbox."""
     if language == "octave":
         return Oct2PySession()
     return PipedProcess(python_command(), folder, child_environment(folder))
@@ -60,7 +61,7 @@ class Worker:
         self._process: Process | None = launch(language, self.folder)
 
     def staged(self, key: Hashable, make: Callable[[Path], T]) -> T:
-        """What `make` wrote into a new folder, made once for each key."""
+        """Call `make` on a new folder and return its result, which is cached by `key`."""
         if key not in self._stages:
             if len(self._stages) > 500:
                 del self._stages[next(iter(self._stages))]
@@ -68,7 +69,10 @@ class Worker:
         return self._stages[key]  # type: ignore[return-value]
 
     def exchange(self, columns: Mapping[str, wire.Items], timeout: float) -> tuple[dict[str, wire.Column], float]:
-        """Send one request. Returns the reply, and the seconds that it took."""
+        """Send one request, and return the reply and the seconds that it took.
+
+        Raise Lost, and end the process, if it crashes or exceeds the time or memory limit.
+        """
         if self._closed:
             raise Lost("was stopped")
         process = self._process = self._process or self._launch(self.language, self.folder)
@@ -121,7 +125,7 @@ class Worker:
 
 
 class Session:
-    """Holds one worker for each piece of code. Use it in a `with` block."""
+    """A set of workers, one for each piece of code. Use it in a `with` block, which ends them."""
 
     def __init__(self, launch: Launcher = launch_unconfined, memory_limit: int = MEMORY_LIMIT) -> None:
         self._launch = launch
@@ -131,7 +135,7 @@ class Session:
         self._closed = False
 
     def worker(self, language: Language, owner: str) -> Worker:
-        """Asking early lets a process start while other work goes on."""
+        """Return this owner's worker, starting it if needed. Asking early lets it start while other work goes on."""
         with self._lock:
             if self._closed:
                 raise Lost("was stopped")

@@ -1,4 +1,4 @@
-"""Tables of points, as people save them."""
+"""Reading tables of data points from the files that people save them in."""
 
 import csv
 import io
@@ -21,7 +21,7 @@ _SAMPLE = 200  # lines that decide the separator and the header
 
 
 def read_table(path: Path) -> Array:
-    """The numbers of a CSV, TSV, space-aligned, .mat or .npy file, one point a row."""
+    """Return the numbers of a CSV, TSV, space-aligned, .mat or .npy file, with one point in each row."""
     suffix = path.suffix.lower()
     if suffix in (".xlsx", ".xls", ".ods"):
         raise GdbridgeError(f"{path} is a spreadsheet. Save it as CSV.")
@@ -94,14 +94,20 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _fit(sample: list[str], separator: str) -> int:
-    """How many lines this separator cuts into several cells, some of them numbers."""
+    """Score a separator by how many lines it cuts into several cells with a number among them.
+
+    A line that it cuts into nothing but numbers counts twice.
+    """
     rows = [[cell for cell in _cells(line, separator) if cell] for line in sample]
     several = [row for row in rows if len(row) > 1 and any(map(_NUMBER.fullmatch, row))]
     return sum(1 + all(map(_NUMBER.fullmatch, row)) for row in several if row[0][-1] != ",")
 
 
 def _first_data_line(lines: list[str], separator: str) -> int:
-    """Titles and a header come first. A full row with any number in it is data, so a typo there is not skipped."""
+    """Return the index of the first line of data, after any titles and header.
+
+    A full row with any number in it counts as data, so that a typo in the first row is reported and not skipped.
+    """
     rows = {i: _cells(line, separator) for i, line in enumerate(lines[:_SAMPLE]) if _has_content(line)}
     numbers = {i: [bool(_NUMBER.fullmatch(cell)) for cell in row if cell] for i, row in rows.items()}
     partly = [i for i, found in numbers.items() if any(found)]
@@ -114,6 +120,7 @@ def _first_data_line(lines: list[str], separator: str) -> int:
 
 
 def _careful_table(path: Path, lines: list[str], first: int, separator: str, header: list[str]) -> Array:
+    """Read the rows cell by cell. This is slow, but it accepts decimal commas and says where a fault is."""
     rows = {n: _cells(line, separator) for n, line in enumerate(lines[first:], first + 1) if _has_content(line)}
     width = Counter(len(row) for row in rows.values()).most_common(1)[0][0]
     named = [header] * (len(header) == width)
@@ -137,7 +144,10 @@ def _careful_table(path: Path, lines: list[str], first: int, separator: str, hea
 
 
 def _refuse_unclear_commas(path: Path, numbers: list[int], table: list[list[str]]) -> None:
-    """1,234 may be a decimal or a thousand, unless another value settles which the file uses."""
+    """Raise GdbridgeError if the file's commas could mark either decimals or thousands.
+
+    A value such as 1,234 is unclear unless another value settles which is meant. So is a mix of commas and points.
+    """
     cells = [(number, cell) for number, row in zip(numbers, table, strict=True) for cell in row]
     commas = [(number, cell) for number, cell in cells if "," in cell]
     points = [(number, cell) for number, cell in cells if "." in cell]

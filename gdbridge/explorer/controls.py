@@ -23,7 +23,11 @@ _STEPS_ON_DATA = 10
 
 @dataclass(frozen=True)
 class Slider:
-    """One element of an input. `role` is "x" or "y" for the start on the contours, "rate", "count" or empty."""
+    """A slider for one element of an input.
+
+    `role` is "x" or "y" for the start on the contour plot, "rate" for the learning rate, "count" for the number of
+    steps, and otherwise empty.
+    """
 
     input: str
     index: int
@@ -35,7 +39,7 @@ class Slider:
     role: str = ""
 
     def __post_init__(self) -> None:
-        # The user's own value is always within reach, and the ends stay on the grid.
+        # Widen the range to include the user's own value, keeping its ends on multiples of the step.
         low, high = np.floor(self.value / self.step) * self.step, np.ceil(self.value / self.step) * self.step
         if self.value < self.low:
             object.__setattr__(self, "low", min(self.value, float(f"{low:.12g}")))
@@ -49,30 +53,33 @@ class Slider:
 
 @dataclass(frozen=True, eq=False)
 class Controls:
-    """`land` is there when the code descends a least-squares cost."""
+    """The sliders and the case that they modify. `landscape` is set when the code descends a least-squares cost."""
 
     base: Case
     sliders: list[Slider]
-    land: Landscape | None = None
+    landscape: Landscape | None = None
 
-    def having(self, role: str) -> Slider | None:
+    def with_role(self, role: str) -> Slider | None:
+        """Return the slider with this role, or None."""
         return next((slider for slider in self.sliders if slider.role == role), None)
 
     @property
     def window(self) -> Window | None:
-        """The range of the start, where it can be dragged."""
-        x, y = self.having("x"), self.having("y")
+        """The axes over which the start can be dragged, or None if it cannot be."""
+        x, y = self.with_role("x"), self.with_role("y")
         return (Axis(NAMES[0], x.low, x.high), Axis(NAMES[1], y.low, y.high)) if x and y else None
 
     def value(self, role: str, case: Case) -> float:
-        slider = self.having(role)
+        """Return the case's value for the slider with this role, or NaN if there is no such slider."""
+        slider = self.with_role(role)
         return float(case.arrays[slider.input].flat[slider.index]) if slider else np.nan
 
     def start(self, case: Case) -> Array:
+        """Return the case's starting point on the contour plot."""
         return np.array([self.value("x", case), self.value("y", case)])
 
     def case(self, values: Mapping[str, float]) -> Case:
-        """The inputs with the sliders at these values, by key."""
+        """Return the case with the sliders at these values, by key. Raise GdbridgeError for one out of range."""
         inputs: dict[str, Array] = {}
         for slider in self.sliders:
             value = values.get(slider.key, slider.value)
@@ -84,37 +91,42 @@ class Controls:
 
 
 def controls_for(pair: EditablePair) -> Controls:
+    """Return the sliders for a pair. If it descends a least-squares cost, their ranges are fitted to that cost."""
     base = pair.comparison.cases[0]
     plain = Controls(base, _plain_sliders(pair))
-    land = Landscape.of(base.inputs)
+    landscape = Landscape.of(base.inputs)
     start = [s for s in plain.sliders if meaning(s.input) == "parameters"] or [s for s in plain.sliders if not s.role]
-    if not (land and plain.having("rate")):
+    if not (landscape and plain.with_role("rate")):
         return plain
-    # Values that are apart from each other and from the minimum show which slider is which, and which way it moves.
-    start = start if len(start) == land.size else []
-    trial = land.minimum + np.arange(1, land.size + 1) * (1 + np.abs(land.minimum).max())
-    settings = {"rate": land.alpha_limit / 2, "count": 2}
+    # A trial run from distinct values, away from the minimum, shows which slider sets which parameter.
+    start = start if len(start) == landscape.size else []
+    trial = landscape.minimum + np.arange(1, landscape.size + 1) * (1 + np.abs(landscape.minimum).max())
+    settings = {"rate": landscape.alpha_limit / 2, "count": 2}
     sliders = [replace(s, value=settings[s.role]) for s in plain.sliders if s.role]
     sliders += [replace(slider, value=value) for slider, value in zip(start, trial, strict=False)]
-    first = _first_step(pair, land, Controls(base, sliders).case({}))
+    first = _first_step(pair, landscape, Controls(base, sliders).case({}))
     if first is None:
         return plain
-    return _for_descent(pair, plain, land, start[::-1] if np.array_equal(first, trial[::-1]) else start)
+    return _for_descent(pair, plain, landscape, start[::-1] if np.array_equal(first, trial[::-1]) else start)
 
 
-def _first_step(pair: EditablePair, land: Landscape, case: Case) -> Array | None:
-    """Where a descent of this cost starts; None if the code is no such thing. Broken code goes by its exercise."""
+def _first_step(pair: EditablePair, landscape: Landscape, case: Case) -> Array | None:
+    """Return the parameters at the first recorded step, or None if the code does not descend this cost.
+
+    If the pair's own steps show no descent, as when its code is broken, its exercise's code is tried instead.
+    """
     result = pair.judged(case)
-    if not land.descent_columns(result) and pair.loaded:
+    if not landscape.descent_columns(result) and pair.loaded:
         result = pair_of_exercise(pair.loaded).comparison.judge([case])[0]
-    columns = land.descent_columns(result)
+    columns = landscape.descent_columns(result)
     return np.ravel(parameter_paths(result, columns)[0].rows[:1]) if columns else None
 
 
 def _plain_sliders(pair: EditablePair) -> list[Slider]:
+    """Return sliders for the step count, the scalar inputs and the elements of a short parameter vector."""
     comparison, sliders = pair.comparison, []
     declared = pair.loaded.exercise.inputs if pair.loaded else {}
-    # An input that one side sets for itself stays as it is: moving it would part two right programs.
+    # An input that one side sets for itself gets no slider, since moving it would make two right programs differ.
     taken = [side.calling.taken for side in comparison.sides]
     for name, value in comparison.cases[0].arrays.items():
         kind, means = comparison.kinds[name], meaning(name)
@@ -138,34 +150,34 @@ def _plain_sliders(pair: EditablePair) -> list[Slider]:
     return sliders
 
 
-def _for_descent(pair: EditablePair, plain: Controls, land: Landscape, start: list[Slider]) -> Controls:
-    """The course page's ranges where they suit the data, and else ranges made to fit."""
+def _for_descent(pair: EditablePair, plain: Controls, landscape: Landscape, start: list[Slider]) -> Controls:
+    """Return the controls for a descent, with the course page's ranges if they suit the data, or else fitted ones."""
     options = pair.comparison.reference.options
     given = {meaning(name) for name in options.inputs}
     is_new_data = bool(options.data or given & {"features", "points"})
     changed = {}
     for slider in plain.sliders:
         if slider.role == "rate":
-            changed[slider] = _rate_slider(slider, land.alpha_limit, is_new_data and "rate" not in given)
+            changed[slider] = _rate_slider(slider, landscape.alpha_limit, is_new_data and "rate" not in given)
         elif slider.role == "count":
             count = _STEPS_ON_DATA if options.data and "count" not in given else slider.value
             changed[slider] = replace(slider, label="steps", value=count)
     values = np.array([slider.value for slider in start])
     if len(start) == 2:
         low, high, _ = _COURSE_THETA
-        suits = all(low <= v <= high for v in (*values, *land.minimum)) and 0.2 < land.alpha_limit < 2
-        suits = suits and np.abs(land.minimum).max() > 0.2
-        for slider, axis, role in zip(start, land.window(values), "xy", strict=True):
+        suits = all(low <= v <= high for v in (*values, *landscape.minimum)) and 0.2 < landscape.alpha_limit < 2
+        suits = suits and np.abs(landscape.minimum).max() > 0.2
+        for slider, axis, role in zip(start, landscape.window(values), "xy", strict=True):
             low, high, step = (
                 _COURSE_THETA if suits else (axis.low, axis.high, round_step((axis.high - axis.low) / 100))
             )
             label = f"{axis.label} at the start"
             changed[slider] = replace(slider, label=label, low=low, high=high, step=step, role=role)
-    return Controls(plain.base, [changed.get(slider, slider) for slider in plain.sliders], land)
+    return Controls(plain.base, [changed.get(slider, slider) for slider in plain.sliders], landscape)
 
 
 def _rate_slider(slider: Slider, limit: float, choose_value: bool) -> Slider:
-    """It reaches past the limit, so that overshoot can be seen."""
+    """Return the learning rate's slider. It goes past the limit of convergence, so that overshoot can be seen."""
     step = round_step(limit / 120)
     top = 10 * step * np.ceil(1.15 * limit / (10 * step))
     value = float(f"{step * round(0.25 * limit / step):.12g}") if choose_value else slider.value

@@ -49,6 +49,7 @@ class EditablePair:
 
     @cached_property
     def files(self) -> list[File]:
+        """The files of both sides that can be edited, helpers included."""
         found = []
         for which, side in enumerate(self.comparison.sides):
             sources = {source.path: source for source in (side.program.source, *side.program.helpers.values())}
@@ -57,12 +58,12 @@ class EditablePair:
 
     @property
     def guide(self) -> Side:
-        """The side to learn from: the course's own code, where only one side is that."""
+        """The side that a student should learn from: the course's own code if only one side is, or the reference."""
         return max(self.comparison.sides, key=lambda side: side.trusted)
 
     def edited(self, texts: Mapping[str, str]) -> "EditablePair":
         """Return the pair with these files' texts, by key. Raises GdbridgeError for code that cannot be read."""
-        base, sides = self.comparison, [replace(side) for side in self.comparison.sides]  # they remember no runs
+        base, sides = self.comparison, [replace(side) for side in self.comparison.sides]  # copies have no cached runs
         if unknown := texts.keys() - {file.key for file in self.files}:
             raise GdbridgeError(f"There is no file {min(unknown)} to edit. Reload the page.")
         for file in self.files:
@@ -83,7 +84,7 @@ class EditablePair:
         if result.verdict != "match":
             return replace(result, causes=self._causes) if result.verdict == "differ" else result
         result = self._held(result, case, self.comparison)
-        return result.with_remark(self._elsewhere) if result.verdict == "match" else result
+        return result.with_remark(self._other_cases_remark) if result.verdict == "match" else result
 
     def examined(self, case: Case) -> Result:
         """Return a case's result after a search for causes, in which the pair's other cases serve as evidence."""
@@ -99,8 +100,11 @@ class EditablePair:
         return result
 
     @cached_property
-    def _elsewhere(self) -> str:
-        """A sentence on the exercise's other cases, if they do not match. One setting can hide a mistake."""
+    def _other_cases_remark(self) -> str:
+        """A sentence that says how many of the other cases fail, or "" if none does.
+
+        The sides can match at one setting of the sliders even though one of them has a mistake.
+        """
         results = examine(self.comparison, self.loaded).values()
         failing = [result for result in results if result.verdict in ("differ", "error")]
         causes = "".join(f": {cause.id}" for result in failing[:1] for cause in result.causes[:1])
@@ -108,7 +112,10 @@ class EditablePair:
 
     @cached_property
     def _hang(self) -> Result | None:
-        """The result of code that hung or crashed at first, and would do so again at every move of a slider."""
+        """The result of the first case if the code hung or crashed on it, or else None.
+
+        It is reused, since the code would do the same again at every move of a slider.
+        """
         cases = self.comparison.cases[:1]
         return self.comparison.judge(cases)[0] if any(run.fatal for run in self.comparison.runs(cases)[0]) else None
 

@@ -13,11 +13,13 @@ from gdbridge.model.case import Case
 from gdbridge.model.result import Result
 
 _COLUMN_LIMIT = 6
-_SLACK = 5e-4  # relative: what working by hand from four decimals can lose
+_HAND_ERROR = 5e-4  # the relative error that working by hand with four decimals can cause
 
 
 @dataclass(frozen=True)
 class Blank:
+    """A cell of the practice table, with its right answer."""
+
     step: int
     variable: str
     column: int
@@ -30,16 +32,19 @@ class Blank:
 
 @dataclass(frozen=True)
 class CellMark:
+    """The mark for what a student typed in one cell."""
+
     state: Literal["right", "near", "wrong"]
     hint: str = ""
 
 
 def practice_columns(result: Result) -> list[tuple[str, int]]:
+    """Return the (variable, column) pairs that the practice table shows."""
     return [(n, j) for n, s in result.steps.items() for j in range(s.reference.rows.shape[1])][:_COLUMN_LIMIT]
 
 
 def blanks(result: Result, guide: int) -> list[Blank]:
-    """The cells of side `guide`, row by row."""
+    """Return the cells to fill in, row by row, with the answers that side `guide` gives."""
     found = []
     for name, column in practice_columns(result):
         series = (result.steps[name].reference, result.steps[name].candidate)[guide]
@@ -51,12 +56,15 @@ def blanks(result: Result, guide: int) -> list[Blank]:
 def marks(
     cells: list[Blank], typed: Mapping[str, str], mistaken: Callable[[Blank], Iterator[tuple[float, str]]]
 ) -> dict[str, CellMark]:
-    """`mistaken` gives the values that known mistakes put in a cell, each with its explanation."""
+    """Return a mark for each cell that has something typed in it, by key.
+
+    `mistaken` yields the values that known mistakes put in a cell, each with its explanation.
+    """
     return {b.key: _mark(typed[b.key], b, mistaken) for b in cells if typed.get(b.key, "").strip()}
 
 
 def steps_done(cells: list[Blank], given: Mapping[str, CellMark]) -> int:
-    """The last step up to which every cell is right; -1 if there is none."""
+    """Return the last step up to which every cell is right, or -1 if there is none."""
     wanting = [b.step for b in cells if b.key not in given or given[b.key].state != "right"]
     return min(wanting, default=cells[-1].step + 1 if cells else 0) - 1
 
@@ -77,7 +85,7 @@ def _mark(text: str, blank: Blank, mistaken: Callable[[Blank], Iterator[tuple[fl
         return CellMark("wrong", "The code has no finite value here.")
     if _is_right(typed, blank.answer):
         return CellMark("right")
-    if typed.holds(blank.answer) or abs(typed.value - blank.answer) <= 10 * _SLACK * abs(blank.answer):
+    if typed.holds(blank.answer) or abs(typed.value - blank.answer) <= 10 * _HAND_ERROR * abs(blank.answer):
         return CellMark("near", "Close. Carry four decimals through the working.")
     message = next(
         (message for value, message in mistaken(blank) if math.isfinite(value) and _is_right(typed, value)), None
@@ -97,6 +105,10 @@ def _read(text: str) -> Printed | None:
 
 
 def _is_right(typed: Printed, answer: float) -> bool:
-    """Rounded rightly to three significant digits or to the table's four decimals, or within the slack."""
+    """Return whether a typed number counts as the answer.
+
+    It does if it is correctly rounded to at least three significant digits or to the table's four decimals, or if it is
+    within the error of working by hand.
+    """
     is_fine = typed.allowed <= 5e-3 * abs(answer) or (typed.allowed <= 5.1e-5 and abs(answer) >= 1e-3)
-    return (is_fine and typed.holds(answer)) or abs(typed.value - answer) <= _SLACK * abs(answer) + 1e-14
+    return (is_fine and typed.holds(answer)) or abs(typed.value - answer) <= _HAND_ERROR * abs(answer) + 1e-14

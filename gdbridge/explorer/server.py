@@ -20,7 +20,7 @@ SIZE_LIMIT = 2 * MEGABYTE
 
 
 class Server:
-    """Listens from the moment that it is made, and answers inside a `with` block."""
+    """The simulator's HTTP server. It listens as soon as it is made, and answers requests inside a `with` block."""
 
     def __init__(self, simulator: Simulator, port: int = 0) -> None:
         try:
@@ -33,7 +33,7 @@ class Server:
         self.hosts = {name + f":{port}" * (port != 80) for name in (ADDRESS, "localhost")}
         self.token = secrets.token_urlsafe(24)
         self.ticket: str | None = secrets.token_urlsafe(24)
-        # A search for the cause has a thread of its own, so that it holds up no drag.
+        # A search for the cause has a thread of its own, so that it does not delay the updates during a drag.
         self.threads = {examine: ThreadPoolExecutor(1) for examine in (False, True)}
 
     @property
@@ -42,7 +42,10 @@ class Server:
 
     @property
     def launch_url(self) -> str:
-        """Works once. Other users of the machine can read a browser's command line, so the token stays off it."""
+        """An address for starting the browser, which works once and redirects to `url`.
+
+        Other users of the machine can read a browser's command line, so the token is kept out of it.
+        """
         return f"{self.origin}/launch?token={self.ticket}"
 
     def __enter__(self) -> "Server":
@@ -74,6 +77,8 @@ class Server:
 
 
 class _Guarded(RequestHandler):
+    """A handler that refuses any request with the wrong host, origin or token."""
+
     @property
     def server(self) -> Server:
         return self.settings["server"]  # type: ignore[no-any-return]
@@ -87,7 +92,11 @@ class _Guarded(RequestHandler):
         return self.server.token
 
     def prepare(self) -> None:
-        """Host stops a site whose name is made to point here; Origin stops other pages in the same browser."""
+        """Refuse the request unless its Host, Origin and token are right.
+
+        Checking Host stops a site whose name is made to point at this machine. Checking Origin stops other pages in the
+        same browser.
+        """
         host, secret = self.request.headers.get("Host"), self.secret()
         given = self.request.headers.get("X-Token") or self.get_query_argument("token", "")
         if host not in self.server.hosts or self.request.headers.get("Origin", f"http://{host}") != f"http://{host}":

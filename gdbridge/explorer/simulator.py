@@ -1,4 +1,4 @@
-"""From the state of the page to the pieces of HTML that show it. The page holds all state, so tabs never interfere."""
+"""Rendering the page's state as pieces of HTML. The page holds all the state, so tabs never interfere."""
 
 from dataclasses import asdict
 from functools import cached_property, lru_cache, partial
@@ -26,6 +26,8 @@ _Edits = tuple[tuple[str, str], ...]
 
 
 class State(BaseModel):
+    """The state of the page, which the browser sends with each request."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     pair: Literal["main", "normal"] = "main"
@@ -40,6 +42,8 @@ class State(BaseModel):
 
 
 class Simulator:
+    """The renderer of the page and its updates for one pair of programs."""
+
     def __init__(self, pair: EditablePair) -> None:
         self.pair = pair
         self.controls = controls_for(pair)
@@ -52,20 +56,25 @@ class Simulator:
 
     @cached_property
     def normal(self) -> EditablePair | None:
-        """The normal equation on the same data."""
-        land, side = self.controls.land, self.pair.comparison.reference
-        if not land:
+        """The normal equation's pair on the same data, or None if the code is not a least-squares descent."""
+        landscape, side = self.controls.landscape, self.pair.comparison.reference
+        if not landscape:
             return None
-        options = Options(inputs={"X": land.X, "y": land.y}, timeout=side.options.timeout)
+        options = Options(inputs={"X": landscape.X, "y": landscape.y}, timeout=side.options.timeout)
         return open_editable(side.session, ["normal-equation"], options)
 
     def page(self, nonce: str, size_limit: int) -> str:
+        """Return the whole page as HTML."""
         return self._pages.get_template("explorer.html").render(
             pair=self.pair, normal=self.normal, controls=self.controls, nonce=nonce, size_limit=size_limit
         )
 
     def view(self, state: State) -> dict[str, Any]:
-        """`html` holds the content of elements by id. Unless `final`, asking again with `examine` may add to it."""
+        """Run the pair in this state, and return the update for the page.
+
+        Its `html` holds the content of elements by id. If its `final` is false, asking again with `examine` may add a
+        cause.
+        """
         pair = self.normal if state.pair == "normal" and self.normal else self.pair
         case = self._case(tuple(state.values.items())) if pair is self.pair else pair.comparison.cases[0]
         try:
@@ -82,19 +91,20 @@ class Simulator:
 
     @staticmethod
     def _edit(pair: EditablePair, edits: _Edits, _attempt: int) -> EditablePair:
+        """Return the edited pair. `_attempt` is only part of the cache key, so that pressing Run makes a new pair."""
         return pair.edited(dict(edits))
 
     def _normal(self, result: Result) -> dict[str, Any]:
-        land = self.controls.land
+        landscape = self.controls.landscape
         thetas = [theta.real for theta in result.outputs.get("theta", ()) if theta.shape == (2,)]
-        drawn = [fitted_line(land, thetas, "The line in one step")] if land and land.is_line else []
+        drawn = [fitted_line(landscape, thetas, "The line in one step")] if landscape and landscape.is_line else []
         table = output_table(result)
         return {"html": {"table": self._parts.table(table, result), "figures": self._parts.figures(drawn, result)}}
 
     def _main(self, state: State, pair: EditablePair, case: Case, result: Result) -> dict[str, Any]:
-        land, window = self.controls.land, self.controls.window
+        landscape, window = self.controls.landscape, self.controls.window
         columns = next(parameter_columns(result, 2), None) if window else None
-        columns = (land.descent_columns(result) if land and window else None) or columns
+        columns = (landscape.descent_columns(result) if landscape and window else None) or columns
         headers = {column_name(result, column): name for column, name in zip(columns or (), NAMES, strict=False)}
         guide = pair.comparison.sides.index(pair.guide)
         last, marks, lesson = worked.last_step(result), {}, ""
@@ -105,11 +115,11 @@ class Simulator:
             done = practice.steps_done(cells, marks)
             names = {column: column_name(result, column) for column in practice.practice_columns(result)}
             table = self._parts.blanks(cells, names, headers)
-            lesson = self._parts.progress(cells, marks, names, headers, result, guide, land)
+            lesson = self._parts.progress(cells, marks, names, headers, result, guide, landscape)
             result = worked.up_to(result, max(done, 0))
         elif state.mode == "worked" and result.steps:
             step, alpha = min(state.reveal, last), self.controls.value("rate", case)
-            working = worked.working(result, land, columns, alpha, guide, step) if land and columns else None
+            working = worked.working(result, landscape, columns, alpha, guide, step) if landscape and columns else None
             lesson, result = self._parts.working(working), worked.up_to(result, step)
             table = self._parts.table(step_table(result, _ROW_LIMIT), result, headers)
         else:
@@ -118,14 +128,14 @@ class Simulator:
         html = {
             "lead": self._parts.figures(drawn[:1], result, legend=True),
             "figures": self._parts.figures(drawn[1:], result),
-            "limit": self._parts.limit(self.controls.value("rate", case), land.alpha_limit) if land else "",
+            "limit": self._parts.limit(self.controls.value("rate", case), landscape.alpha_limit) if landscape else "",
             "table": table,
             "lesson": lesson,
         }
         return {"html": html, "last": last, "marks": {key: asdict(mark) for key, mark in marks.items()}}
 
     def _figures(self, result: Result, case: Case, columns: Columns | None, zoom: float | None) -> list[Figure]:
-        land, window = self.controls.land, self.controls.window
-        if land and window:
-            return descent_figures(result, land, window, columns, self.controls.start(case), zoom)
+        landscape, window = self.controls.landscape, self.controls.window
+        if landscape and window:
+            return descent_figures(result, landscape, window, columns, self.controls.start(case), zoom)
         return figures(result)

@@ -1,1 +1,1 @@
-"""`grade`: a class's submissions, each through the pipeline of `check` in a sandbox of its own."""
+"""The `grade` command, which checks each of a class's submissions as `check` does, in a sandbox of its own."""

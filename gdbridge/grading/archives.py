@@ -1,4 +1,4 @@
-"""Unpacking zips that nobody vouches for."""
+"""Unpacking untrusted zips."""
 
 import shutil
 import stat
@@ -15,7 +15,10 @@ _CLUTTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv", 
 
 
 def is_clutter(name: str) -> bool:
-    """What tools leave about, such as .git and the stale copies in .ipynb_checkpoints."""
+    """Return whether a name is one that tools leave behind, such as .git or .ipynb_checkpoints.
+
+    The checkpoints hold stale copies of the student's work.
+    """
     return name.startswith(".") or name.lower() in _CLUTTER
 
 
@@ -25,7 +28,7 @@ def is_zip(path: Path) -> bool:
 
 @dataclass
 class Allowance:
-    """What may be unpacked or copied, over all the zips of one submission or class."""
+    """The limit on what may be unpacked or copied, counted over all the zips of one submission or class."""
 
     megabytes: int
     files: int
@@ -33,6 +36,7 @@ class Allowance:
     _files_used: int = 0
 
     def spend(self, name: str, size: int, files: int = 1) -> None:
+        """Count these bytes and files against the limit. Raise GdbridgeError if they would exceed it."""
         if self._bytes_used + size > self.megabytes * MEGABYTE or self._files_used + files > self.files:
             raise GdbridgeError(
                 f"{name} goes over the limit of {self.megabytes} MB or {self.files} files, unpacked."
@@ -43,7 +47,10 @@ class Allowance:
 
 
 def unpack(archive: Path, target: Path, allowance: Allowance) -> None:
-    """Only plain files come out, and only under `target`, whatever their names say."""
+    """Extract a zip into `target`.
+
+    Only plain files and folders are written, and only under `target`, whatever their names say.
+    """
     try:
         with zipfile.ZipFile(archive) as opened:
             members = [(member, parts) for member in opened.infolist() if (parts := _parts(member))]
@@ -59,6 +66,7 @@ def unpack(archive: Path, target: Path, allowance: Allowance) -> None:
 
 
 def _parts(member: zipfile.ZipInfo) -> list[str]:
+    """Return the safe components of a member's path, or [] for a link or clutter, which is not extracted."""
     parts = [part.replace(":", "_") for part in member.filename.replace("\\", "/").split("/") if part.strip(". ")]
     return [] if stat.S_ISLNK(member.external_attr >> 16) or any(map(is_clutter, parts)) else parts
 
@@ -71,7 +79,7 @@ def _extract(opened: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> No
         return
     if member.flag_bits & 1:
         raise ValueError("it has a password")
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile bounds the memory of no other
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others may use unbounded memory
         raise ValueError("it is not compressed by the usual method, deflate")
     path.parent.mkdir(parents=True, exist_ok=True)
     with opened.open(member) as source, path.open("wb") as copy:

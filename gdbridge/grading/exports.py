@@ -13,7 +13,7 @@ _COLUMNS = ("", " status", " causes", " file", " message")
 
 
 def spreadsheet(grades: Sequence[Grade]) -> bytes:
-    """With a byte order mark, without which Excel misreads accents."""
+    """Return the grades as CSV. It starts with a byte order mark, without which Excel misreads accents."""
     rows = [["student", "total", *(mark.exercise + column for mark in grades[0].marks for column in _COLUMNS)]]
     for grade in grades:
         rows.append([grade.student, _number(grade.score)])
@@ -22,7 +22,7 @@ def spreadsheet(grades: Sequence[Grade]) -> bytes:
             rows[-1] += [_number(mark.score), mark.status, causes, mark.file, mark.message]
     text = io.StringIO()
     # Quoted, since a spreadsheet that splits at semicolons would otherwise start a cell in the middle of one.
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([_escaped(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -30,13 +30,14 @@ def _number(score: float | None) -> str:
     return "" if score is None else f"{score:.10g}"
 
 
-def _inert(cell: str) -> str:
+def _escaped(cell: str) -> str:
+    """Return a cell's text, escaped so that a spreadsheet does not run it as a formula."""
     text = printable(cell)
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) or text.startswith("\t") else text
 
 
 def gradescope(grade: Grade) -> str:
-    """Its formats are set to text, since Gradescope renders HTML by default."""
+    """Return a student's results.json for Gradescope. Its formats are set to text, since the default is HTML."""
     pending = grade.score is None
     results = {
         "score": sum(mark.score or 0 for mark in grade.marks),

@@ -1,4 +1,4 @@
-"""Which of a student's files is the answer to an exercise."""
+"""Finding which of a student's files is the answer to an exercise."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -16,16 +16,17 @@ from gdbridge.names import plain
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    """A file that may be the answer: with the code to run, or with why it has none."""
+    """A file that may be the answer. It has either a `program` to run or a `fault` that says why it has none."""
 
     path: Path
     program: Program | None = None
     fault: str = ""
-    is_guess: bool = False  # nothing says that it is meant for this exercise, but nothing else is
+    is_guess: bool = False  # it does not fit the exercise, and is tried only for lack of a file that does
     is_ambiguous: bool = False  # several of its functions fit
 
 
 def function_names(exercise: Exercise) -> set[str]:
+    """Return the normalised names that mark a file or function as an answer to this exercise."""
     return {plain(exercise.name), plain(own_program(exercise, exercise.octave).entry.name)} - {""}
 
 
@@ -44,7 +45,11 @@ class Code:
                     self._faults[path] = str(error)
 
     def attempts(self, exercise: Exercise, graded: Sequence[Exercise]) -> Iterator[list[Attempt]]:
-        """By strength of claim: those with the exercise's own name, then those that fit; else a guess."""
+        """Yield two lists of possible answers, the likelier first.
+
+        The first has those that bear the exercise's name. The second has the others that fit the exercise, or guesses
+        if nothing is named or fits. `graded` is all the exercises being graded.
+        """
         names = function_names(exercise)
         others = [other for other in graded if other is not exercise]
         found = [self._attempt(path, exercise) for path in self._choices]
@@ -62,6 +67,7 @@ class Code:
             return Attempt(path, fault=str(error), is_guess=not fits, is_ambiguous=fits)
 
     def _fitting(self, found: list[Attempt], exercise: Exercise, others: list[Exercise]) -> list[Attempt]:
+        """Return the attempts that fit this exercise no worse than any other. Functions are preferred to scripts."""
         rivals = [*others, *course()]
         fitting = [
             (attempt, program)
@@ -72,7 +78,7 @@ class Code:
         return [attempt for attempt, program in fitting if not program.is_script] or [a for a, _ in fitting]
 
     def _guessed(self, found: list[Attempt], exercise: Exercise, others: list[Exercise]) -> list[Attempt]:
-        """What `check FILE --exercise` would take. A file that cannot be read may be the answer too."""
+        """Return the file that `check FILE --exercise` would take, and unreadable files, which may be the answer."""
         free = [a.program for a in found if a.program and not any(fit(a.program, other) for other in others)]
         taken = {name for other in others for name in function_names(other)}
         guesses = [a for a in found if a.path in self._faults and not _bears_name(a, taken)]
@@ -101,12 +107,12 @@ def _text(path: Path) -> str:
 
 
 def _distinct(attempts: list[Attempt]) -> list[Attempt]:
-    """Copies count once."""
+    """Return the attempts without those whose code is a copy of an earlier one's."""
     kept: dict[object, Attempt] = {}
     for attempt in attempts:
         key: object = attempt.path
         if attempt.program and len(attempts) > 1:
-            with contextlib.suppress(GdbridgeError):  # a helper cannot be read, as running it will say
+            with contextlib.suppress(GdbridgeError):  # an unreadable helper is reported when the code runs
                 key = tuple(source.text for source in (attempt.program.source, *attempt.program.helpers.values()))
         kept.setdefault(key, attempt)
     return list(kept.values())

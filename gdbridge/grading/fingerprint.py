@@ -17,6 +17,7 @@ from gdbridge.languages.program import Program
 
 
 def fingerprint(marker: Marker) -> str:
+    """Return a digest of the options, versions, exercises and cases. A stored grade is valid only while it holds."""
     rules = marker.rules
     # --set and --data count through the cases that they make.
     names = [field.name for field in fields(rules.options) if field.name not in ("progress", "inputs", "data")]
@@ -37,6 +38,7 @@ def fingerprint(marker: Marker) -> str:
 
 
 def _data_digest(program: Program) -> str:
+    """Return a digest of the data files that are copied beside the program when it runs."""
     base = scratch.new_folder()
     try:
         copy_data(program, base.joinpath(*["work"] * DEPTH))

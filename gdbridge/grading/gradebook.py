@@ -25,6 +25,8 @@ def is_gradebook(folder: Path) -> bool:
 
 
 class Gradebook:
+    """The results folder, with each student's feedback page, Gradescope file and stored grade."""
+
     def __init__(self, folder: Path, students: Sequence[str]) -> None:
         self.folder = folder
         self._stems = _file_stems(students)
@@ -34,6 +36,7 @@ class Gradebook:
                     raise GdbridgeError(f"{folder} already has its own {name}. Name another folder with --results.")
 
     def page(self, student: str) -> Path:
+        """Return the path of the student's feedback page."""
         return self.folder / "feedback" / f"{self._stems[student]}.html"
 
     def _gradescope(self, student: str) -> Path:
@@ -43,7 +46,7 @@ class Gradebook:
         return self.folder / _RECORDS / f"{self._stems[student]}.json"
 
     def kept(self, student: str, key: str) -> Grade | None:
-        """The grade of an earlier run, if nothing that it depends on has changed."""
+        """Return the grade from an earlier run if nothing that it depends on has changed, or else None."""
         try:
             grade = GRADE_JSON.validate_json(self._record(student).read_bytes())
         except (OSError, ValidationError):
@@ -52,7 +55,11 @@ class Gradebook:
         return grade if is_whole and (grade.student, grade.key) == (student, key) else None
 
     def enter(self, grade: Grade, results: Sequence[Result]) -> None:
-        """The old record goes first and the new one comes last, so no record stands beside another's page."""
+        """Write a student's feedback page, Gradescope file and stored grade.
+
+        The old stored grade is deleted first and the new one is written last, so that an interruption never leaves a
+        grade beside a page from a different run.
+        """
         student = grade.student
         report = Report(tuple(results), f"{student}. " + ". ".join(mark.headline for mark in grade.marks) + ".")
         files = {
@@ -67,7 +74,10 @@ class Gradebook:
             write_atomic(path, content)
 
     def write_spreadsheet(self, grades: Sequence[Grade]) -> Path | None:
-        """One that a person has edited, or that is of other exercises, is first moved aside. Returns where to."""
+        """Write grades.csv. Return the path of a backup of the old one, or None if no backup was needed.
+
+        The old file is backed up if a person has edited it, or if it is for other exercises.
+        """
         path, last = self.folder / "grades.csv", self.folder / _RECORDS / "last.csv"
         _make(last.parent)
         content, aside = exports.spreadsheet(grades), None
@@ -90,7 +100,7 @@ def _make(folder: Path) -> None:
 
 
 def _file_stems(students: Sequence[str]) -> dict[str, str]:
-    """Names that are safe, and distinct even where a file system ignores case."""
+    """Return a file name for each student that is safe, and distinct even where the file system ignores case."""
     stems, taken = {}, set()
     for student in students:
         stem = re.sub(r"[^\w ,@+.()-]", "_", student).encode()[:150].decode(errors="ignore").strip(". ")

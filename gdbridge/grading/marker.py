@@ -20,7 +20,7 @@ from gdbridge.execution.sandbox import NoSandbox, Sandbox
 from gdbridge.execution.session import Session, launch_unconfined
 from gdbridge.exercise.definition import Exercise, course
 from gdbridge.grading.finding import Attempt, Code
-from gdbridge.grading.marks import Mark, Parting, Status
+from gdbridge.grading.marks import Mark, Status, StoredDifference
 from gdbridge.grading.submission import Submission
 from gdbridge.model.check import Difference, Verdict, gravest
 from gdbridge.model.result import Result
@@ -32,7 +32,7 @@ _ATTEMPT_LIMIT = 5
 
 @dataclass(frozen=True)
 class Rules:
-    """What holds for the whole class. Its paths are absolute."""
+    """The settings that apply to the whole class. Their paths are absolute."""
 
     exercises: tuple[Exercise, ...]
     options: Options
@@ -42,31 +42,38 @@ class Rules:
 
 @dataclass(frozen=True, eq=False)
 class MarkedAnswer:
+    """A mark for one exercise, with the results behind it."""
+
     mark: Mark
     results: list[Result]  # for the feedback page
 
 
-class _Session(Session):
+class _RestartableSession(Session):
+    """A session that can be used again after its processes are stopped."""
+
     def __init__(self, sandbox: Sandbox | None, memory: int) -> None:
         super().__init__(partial(ConfinedProcess, sandbox) if sandbox else launch_unconfined, memory)
         self._arguments = sandbox, memory
 
-    def rest(self) -> None:
-        """End the processes, but start others when they are next needed."""
+    def stop_processes(self) -> None:
+        """End the processes. New ones start when they are next needed."""
         self.close()
-        _Session.__init__(self, *self._arguments)
+        _RestartableSession.__init__(self, *self._arguments)
 
 
 class Marker:
-    """Keeps the exercises' own runs from one submission to the next."""
+    """A marker of submissions, which keeps the runs of the exercises' own code from one submission to the next."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self._session = _Session(rules.sandbox, rules.memory)
+        self._session = _RestartableSession(rules.sandbox, rules.memory)
         self.exercises = [LoadedExercise(self._session, exercise, rules.options) for exercise in rules.exercises]
 
     def prepare(self) -> list[Result]:
-        """Run each reference, and refuse one that would fail the whole class."""
+        """Run each exercise's reference and return the results.
+
+        Raise GdbridgeError if a reference fails its own exercise, since it would fail the whole class.
+        """
         results: list[Result] = []
         for loaded in self.exercises:
             results += finished(pair_of_program(loaded, self._session, loaded.reference.program))
@@ -77,11 +84,14 @@ class Marker:
                 )
         return results
 
-    def rest(self) -> None:
-        self._session.rest()
+    def stop_processes(self) -> None:
+        self._session.stop_processes()
 
     def mark(self, submission: Submission) -> list[MarkedAnswer]:
-        """Works from within the copy, so that reports name the student's files as the student does."""
+        """Return the submission's mark on each exercise.
+
+        The work is done from inside a private copy, so that reports name the files as the student does.
+        """
         folder = scratch.new_folder()
         try:
             problems = submission.copy_to(folder)
@@ -92,6 +102,7 @@ class Marker:
             shutil.rmtree(folder, ignore_errors=True)
 
     def _outcome(self, loaded: LoadedExercise, code: Code, problems: list[str]) -> MarkedAnswer:
+        """Return the mark for one exercise, after trying each file that could be the answer."""
         exercise = loaded.exercise
         outcomes: list[MarkedAnswer] = []
         for attempts in code.attempts(exercise, self.rules.exercises):
@@ -99,7 +110,7 @@ class Marker:
                 message = f"{len(attempts)} files could be the answer: {_listed([a.path for a in attempts])}."
                 return not_run(exercise, "ambiguous", f"{message} Hand in only one.")
             outcomes += [_unless_bad_guess(self._tried(loaded, attempt), attempt) for attempt in attempts]
-            # A template left beside the answer is no second answer.
+            # An untouched template left beside the answer does not count as a second answer.
             if meant := [outcome for outcome in outcomes if outcome.mark.status not in ("untouched", "missing")]:
                 break
         meant = meant or [outcome for outcome in outcomes if outcome.mark.status == "untouched"]
@@ -114,12 +125,13 @@ class Marker:
         return replace(chosen, results=[replace(r, notes=(*r.notes, *notes)) for r in chosen.results])
 
     def _tried(self, loaded: LoadedExercise, attempt: Attempt) -> MarkedAnswer:
+        """Run one possible answer in a session of its own, and return its mark."""
         exercise, file = loaded.exercise, attempt.path.as_posix()
         if attempt.program is None:
             return not_run(exercise, "ambiguous" if attempt.is_ambiguous else "failed", attempt.fault, file)
         try:
             sandbox = self.rules.sandbox and self.rules.sandbox.suited_to(attempt.program)
-            with _Session(sandbox, self.rules.memory) as session:
+            with _RestartableSession(sandbox, self.rules.memory) as session:
                 results = finished(pair_of_program(loaded, session, attempt.program))
         except NoSandbox:
             raise
@@ -130,20 +142,24 @@ class Marker:
         untouched = verdict != "match" and any(cause.id == "unimplemented" for cause in shown.causes)
         message = f"All {len(results)} cases agree." if verdict == "match" and not shown.causes else shown.message
         status = "untouched" if untouched else _STATUS[verdict]
-        parting = _parting(shown.first_difference) if shown.first_difference else None
-        mark = Mark(exercise.name, exercise.points, status, verdict, message, file, shown.causes, parting)
+        difference = _stored(shown.first_difference) if shown.first_difference else None
+        mark = Mark(exercise.name, exercise.points, status, verdict, message, file, shown.causes, difference)
         return MarkedAnswer(mark, [_for_student(result, exercise) for result in results])
 
 
 def not_run(
     exercise: Exercise, status: Status, message: str, file: str = "", verdict: Verdict = "error"
 ) -> MarkedAnswer:
+    """Return a mark that has only a message and no comparison behind it."""
     mark = Mark(exercise.name, exercise.points, status, verdict, message, file)
     return MarkedAnswer(mark, [Result.of(exercise.name, verdict, message)])
 
 
 def _unless_bad_guess(outcome: MarkedAnswer, attempt: Attempt) -> MarkedAnswer:
-    """A guess was bad if it cannot be run, or is wrong here and made for another exercise."""
+    """Return the outcome, marked as missing if the file was a bad guess.
+
+    A guess was bad if it cannot be run, or if it is wrong here and fits one of the course's exercises.
+    """
     status, program = outcome.mark.status, attempt.program
     if attempt.is_guess and (
         status == "failed" or (status == "wrong" and program and fitting_exercise(program, course()))
@@ -153,7 +169,7 @@ def _unless_bad_guess(outcome: MarkedAnswer, attempt: Attempt) -> MarkedAnswer:
 
 
 def _missing(loaded: LoadedExercise, code: Code, guesses: list[MarkedAnswer]) -> MarkedAnswer:
-    """With the verdict of `check` on the guess, if there was one."""
+    """Return the mark for an exercise with no answer. If a file was tried as a guess, its verdict is kept."""
     exercise, entry = loaded.exercise, loaded.reference.program.entry
     wanted = f"a function like {entry.name}({', '.join(entry.parameters)})" if entry.name else "a script"
     message = f"The submission has no code for {exercise.name}: {wanted}, in a .m, .py or .ipynb file. "
@@ -167,11 +183,13 @@ def _listed(files: Sequence[Path]) -> str:
 
 
 def _for_student(result: Result, exercise: Exercise) -> Result:
-    """Where the marker keeps the exercise is of no use to the student."""
+    """Return the result without the exercise's folder in its command, since the student has no such folder."""
     return replace(result, command=result.command and result.command.replace(str(exercise.path), exercise.path.name))
 
 
-def _parting(difference: Difference) -> Parting:
+def _stored(difference: Difference) -> StoredDifference:
+    """Return a difference in the form that can be stored as JSON."""
+
     def plain(value: complex | None) -> float | str | None:
         if value is None or isinstance(value, complex):
             return value if value is None else str(complex(value)).strip("()")
@@ -179,4 +197,4 @@ def _parting(difference: Difference) -> Parting:
 
     step = None if difference.step is None else int(difference.step)
     index = tuple(map(int, difference.index))
-    return Parting(step, difference.variable, index, plain(difference.reference), plain(difference.candidate))
+    return StoredDifference(step, difference.variable, index, plain(difference.reference), plain(difference.candidate))

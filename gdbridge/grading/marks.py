@@ -1,4 +1,4 @@
-"""What is kept of a graded submission: small, plain, and written as JSON."""
+"""The record of a graded submission, which is small and is stored as JSON."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -11,8 +11,8 @@ FOR_A_PERSON: tuple[Status, ...] = ("ambiguous", "unsure", "unchecked")
 
 
 @dataclass(frozen=True)
-class Parting:
-    """A Difference, with what JSON has no number for as text."""
+class StoredDifference:
+    """A Difference in a form that JSON can hold. Complex numbers, NaN and infinities are stored as text."""
 
     step: int | None
     variable: str
@@ -32,11 +32,14 @@ class Mark:
     message: str
     file: str = ""
     causes: tuple[Cause, ...] = ()
-    first_difference: Parting | None = None
+    first_difference: StoredDifference | None = None
 
     @property
     def score(self) -> float | None:
-        """All or nothing, since wrong code can pass most cases. None is for a person to decide."""
+        """Full points if the answer is right, 0 if it is not, or None if a person must decide.
+
+        There is no partial credit, since wrong code can pass most cases.
+        """
         return None if self.status in FOR_A_PERSON else self.points if self.status == "right" else 0.0
 
     @property
@@ -47,9 +50,11 @@ class Mark:
 
 @dataclass(frozen=True)
 class Grade:
+    """One student's marks on all the exercises."""
+
     student: str
     marks: tuple[Mark, ...]
-    key: str = ""  # stands for all that the grade depends on
+    key: str = ""  # a digest of everything that the grade depends on
 
     @property
     def verdict(self) -> Verdict:
@@ -61,5 +66,6 @@ class Grade:
 
     @property
     def score(self) -> float | None:
+        """The total score, or None if any mark is left for a person."""
         scores = [mark.score for mark in self.marks if mark.score is not None]
         return sum(scores) if len(scores) == len(self.marks) else None

@@ -1,4 +1,8 @@
-"""A process for each core, so that no submission can stall or end the run, even by being hard to read."""
+"""A pool of processes that mark submissions.
+
+The work is kept out of the main process, so that no submission can stall or end the run, even while it is only being
+read.
+"""
 
 import contextlib
 import multiprocessing
@@ -18,10 +22,12 @@ Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 Task_contra = TypeVar("Task_contra", contravariant=True)
 Answer_co = TypeVar("Answer_co", covariant=True)
-_TIDYING_LIMIT = 5  # seconds
+_EXIT_LIMIT = 5  # seconds that a process gets to clean up before it is killed
 
 
 class Work(Protocol[Task_contra, Answer_co]):
+    """A function that each process calls on its tasks, and closes when it has finished."""
+
     def __call__(self, task: Task_contra, /) -> Answer_co: ...
 
     def close(self) -> None: ...
@@ -29,13 +35,17 @@ class Work(Protocol[Task_contra, Answer_co]):
 
 @dataclass(frozen=True)
 class Unanswered:
+    """The outcome of a task whose process ended or ran out of time."""
+
     reason: str
 
 
-class _Member(Generic[Task, Answer]):
+class _PoolProcess(Generic[Task, Answer]):
+    """One process of the pool, and the pipe to it."""
+
     def __init__(self, work: Work[Task, Answer], fork: bool) -> None:
         context: Any = multiprocessing.get_context("fork" if fork else "spawn")
-        self.line, far_end = context.Pipe()
+        self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(far_end, work))
         self.process.start()
         far_end.close()
@@ -45,44 +55,50 @@ class _Member(Generic[Task, Answer]):
         self._send(task)
 
     def dismiss(self) -> None:
+        """Tell the process to exit."""
         self._send(None)
 
     def _send(self, task: Task | None) -> None:
         with contextlib.suppress(OSError):  # it has ended, which `take` will say
-            self.line.send(task)
+            self.pipe.send(task)
 
     def take(self) -> Answer | Unanswered:
         try:
-            return self.line.recv()  # type: ignore[no-any-return]
+            return self.pipe.recv()  # type: ignore[no-any-return]
         except (EOFError, OSError):
             return Unanswered("the process that marked it ended")
 
     def end(self, grace: float = 0) -> None:
+        """Wait up to `grace` seconds for the process to exit, then kill it."""
         self.process.join(grace)
         if self.process.is_alive():
             kill_tree(self.process.pid)
         self.process.join()
-        self.line.close()
+        self.pipe.close()
 
 
 def answers(
-    work: Work[Task, Answer], tasks: Sequence[Task], processes: int, patience: float, fork: bool
+    work: Work[Task, Answer], tasks: Sequence[Task], processes: int, time_limit: float, fork: bool
 ) -> Generator[tuple[Task, Answer | Unanswered], None, None]:
-    """Each task with its answer, as they are finished. Forked processes inherit what `work` has already computed."""
+    """Yield each task with its answer, in the order in which they finish.
+
+    A task that takes over `time_limit` seconds, or whose process ends, gets an Unanswered. Forked processes inherit
+    what `work` has already computed.
+    """
     waiting = deque(tasks)
-    busy: list[_Member[Task, Answer]] = []
-    dismissed: list[_Member[Task, Answer]] = []
+    busy: list[_PoolProcess[Task, Answer]] = []
+    dismissed: list[_PoolProcess[Task, Answer]] = []
     try:
         while waiting or busy:
             while waiting and len(busy) < processes:
-                busy.append(_Member(work, fork))
+                busy.append(_PoolProcess(work, fork))
                 busy[-1].give(waiting.popleft())
-            ready = wait([member.line for member in busy], timeout=1)
+            ready = wait([member.pipe for member in busy], timeout=1)
             for member in busy.copy():
-                if member.line not in ready and time.monotonic() - member.since < patience:
+                if member.pipe not in ready and time.monotonic() - member.since < time_limit:
                     continue
                 task = member.task
-                answer = member.take() if member.line in ready else Unanswered(f"it took over {patience:g} s in all")
+                answer = member.take() if member.pipe in ready else Unanswered(f"it took over {time_limit:g} s in all")
                 if isinstance(answer, Unanswered):
                     member.end()
                     busy.remove(member)
@@ -97,15 +113,15 @@ def answers(
         for member in busy:
             member.end()
         for member in dismissed:
-            member.end(_TIDYING_LIMIT)
+            member.end(_EXIT_LIMIT)
 
 
-def _serve(line: Connection, work: Work[Any, Any]) -> None:
+def _serve(pipe: Connection, work: Work[Any, Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends this process
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with contextlib.suppress(EOFError, BrokenPipeError), contextlib.closing(work):
-        while (task := line.recv()) is not None:
-            line.send(work(task))
+        while (task := pipe.recv()) is not None:
+            pipe.send(work(task))
 
 
 def _end_with_parent() -> None:

@@ -1,4 +1,4 @@
-"""Which files of a class's folder or zip are whose."""
+"""Dividing a class's folder or zip into one submission for each student."""
 
 import os
 import re
@@ -25,7 +25,10 @@ _CANVAS = re.compile(r"(?P<student>[^_]+)_(?:LATE_)?(?P<id>\d{3,})_\d{3,}_(?P<st
 def find_submissions(
     source: Path, scratch: Path, function_names: Collection[str], single: bool
 ) -> tuple[list[Submission], list[str]]:
-    """The submissions, and the names of what is nobody's. A class's zip is unpacked under `scratch`."""
+    """Return the submissions, and the names of the files and folders that belong to no student.
+
+    A class's zip is unpacked under `scratch`. With `single`, the source is one student's submission.
+    """
     if not source.exists():
         raise GdbridgeError(f"{source}: no such folder or zip. Name the exercises first and the submissions last.")
     name, root = Path(os.path.abspath(source)), real_path(source)
@@ -45,6 +48,7 @@ def find_submissions(
 
 
 def _listed(folder: Path) -> tuple[list[Path], list[str]]:
+    """Return the folder's entries that may be submissions, and the names of those that are ignored."""
     found = entries(folder)
     students = {entry.stem for entry in found if entry.is_dir() or _is_work(entry)}
     ignored = {entry for entry in found if is_gradebook(entry) or (entry.is_file() and _is_paperwork(entry, students))}
@@ -56,14 +60,17 @@ def _is_work(path: Path) -> bool:
 
 
 def _is_paperwork(file: Path, students: Collection[str]) -> bool:
-    """A class list, or the report beside a student's code. A lone report is a submission, with its code missing."""
+    """Return whether a file is no submission, such as a class list or a report beside a student's code.
+
+    A report such as a PDF with no code beside it is a submission, whose code is missing.
+    """
     if _is_work(file) or _is_work(Path(file.stem)) or _CANVAS.fullmatch(file.name):
         return False
     return file.suffix.lower() in _PAPERWORK or file.stem in students
 
 
 def _wraps_the_class(only: Path, function_names: Collection[str], zipped: bool) -> bool:
-    """Whether the only folder holds the students, as zipping a folder makes it, or is the only student."""
+    """Return whether the only folder holds the students, as when a folder is zipped, rather than one student's work."""
     if only.is_symlink() or not only.is_dir():
         return False
     inside = _listed(only)[0]
@@ -76,6 +83,7 @@ def _wraps_the_class(only: Path, function_names: Collection[str], zipped: bool) 
 
 
 def _named(found: list[Path]) -> list[Submission]:
+    """Return the entries as submissions with distinct names, in order. Canvas's files are grouped by student."""
     submissions = []
     canvas: dict[str, dict[str, Path]] = defaultdict(dict)
     stems = Counter(entry.name if entry.is_dir() else entry.stem for entry in found)

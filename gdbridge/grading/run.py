@@ -42,7 +42,11 @@ def grade_class(
     jobs: int | None = None,
     advance: Callable[[int, int], None] = lambda done, total: None,
 ) -> Graded:
-    """The keywords are the command's options. `advance` is told how many of how many submissions are finished."""
+    """Grade every submission in `source` on the target exercises, and write the results folder.
+
+    The keywords are the command's options. `advance` is called with the number of submissions that are finished and
+    their total.
+    """
     exercises = _exercises(targets)
     folder = results or _beside(source)
     private = (real_path(source), real_path(folder), *(exercise.path.parent for exercise in exercises))
@@ -52,7 +56,7 @@ def grade_class(
     with contextlib.ExitStack() as tidy:
         unpacked = scratch.new_folder()
         tidy.callback(shutil.rmtree, unpacked, ignore_errors=True)
-        tidy.callback(marker.rest)
+        tidy.callback(marker.stop_processes)
         try:
             names = {name for exercise in exercises for name in function_names(exercise)}
             submissions, ignored = find_submissions(source, unpacked, names, single)
@@ -65,8 +69,8 @@ def grade_class(
         if waiting := [submission for submission in submissions if submission.name not in grades]:
             advance(kept, len(submissions))
             grader.prepare()
-            patience = len(exercises) * (60 + 20 * options.timeout)
-            finished = answers(grader, waiting, jobs or _cores() + 1, patience, fork=confined)
+            time_limit = len(exercises) * (60 + 20 * options.timeout)
+            finished = answers(grader, waiting, jobs or _cores() + 1, time_limit, fork=confined)
             for submission, answer in tidy.enter_context(contextlib.closing(finished)):
                 if isinstance(answer, str):
                     raise GdbridgeError(answer)
@@ -82,7 +86,7 @@ def grade_class(
 
 @dataclass
 class _Grader:
-    """What each process of the pool calls."""
+    """The function that each process of the pool calls on a submission."""
 
     marker: Marker
     book: Gradebook
@@ -90,19 +94,23 @@ class _Grader:
     scratch_folder: Path
 
     def key(self, submission: Submission) -> str:
+        """Return a digest of everything that the submission's grade depends on."""
         try:
             return self.rules_digest + submission.digest()
         except OSError:
             return "unreadable"
 
     def prepare(self) -> None:
-        """Do once what every process would do, and leave no worker for a fork to inherit."""
+        """Do once the work that every process would repeat, then stop the workers so that no fork inherits them."""
         render(Report(tuple(self.marker.prepare())), "html")
         course()
-        self.marker.rest()
+        self.marker.stop_processes()
 
     def __call__(self, submission: Submission) -> Grade | str:
-        """Text is a fault of the machine, which ends the run."""
+        """Grade a submission and record it. Return an error message instead if the machine is at fault.
+
+        Such a message ends the whole run.
+        """
         tempfile.tempdir = str(self.scratch_folder)  # the parent tidies up, should this process be killed
         try:
             key = self.key(submission)
@@ -119,7 +127,7 @@ class _Grader:
             return str(error)
 
     def unchecked(self, submission: Submission, reason: str) -> Grade:
-        """With no key, so that the next run tries again."""
+        """Record and return an "unchecked" grade. It has no key, so that the next run tries again."""
         message = f"The submission could not be checked: {reason}."
         return self._entered(submission, [not_run(e, "unchecked", message) for e in self.marker.rules.exercises], "")
 
@@ -129,20 +137,20 @@ class _Grader:
         return grade
 
     def close(self) -> None:
-        self.marker.rest()
+        self.marker.stop_processes()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A process that is not forked makes a marker of its own."""
+        """Pickle the rules instead of the marker, so that a process that is not forked makes a marker of its own."""
         rules = self.marker.rules
         rules = replace(rules, options=replace(rules.options, progress=_quiet))  # a lambda cannot be sent
-        return _afresh, (rules, self.book, self.rules_digest, self.scratch_folder)
+        return _unpickled_grader, (rules, self.book, self.rules_digest, self.scratch_folder)
 
 
 def _quiet(_doing: str) -> None:
     pass
 
 
-def _afresh(rules: Rules, book: Gradebook, rules_digest: str, scratch_folder: Path) -> _Grader:
+def _unpickled_grader(rules: Rules, book: Gradebook, rules_digest: str, scratch_folder: Path) -> _Grader:
     return _Grader(Marker(rules), book, rules_digest, scratch_folder)
 
 
@@ -156,6 +164,7 @@ def _exercises(targets: Sequence[str | Path]) -> tuple[Exercise, ...]:
 
 
 def _beside(source: Path) -> Path:
+    """Return the default results folder, which is NAME-grades beside the submissions."""
     named = Path(os.path.abspath(source)) if source.name in ("", "..") else source
     return named.parent / f"{named.name if named.is_dir() else named.stem}-grades"
 

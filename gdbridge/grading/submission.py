@@ -19,10 +19,10 @@ _ZIP_DEPTH = 4  # zips within zips
 @dataclass(frozen=True)
 class Submission:
     name: str
-    parts: Mapping[str, Path]  # what was handed in, by its name in the copy; a folder's content goes by ""
+    parts: Mapping[str, Path]  # what was handed in, by its name in the copy; "" is the copy's top folder
 
     def digest(self) -> str:
-        """Changes with any name or content, and with nothing else."""
+        """Return a digest of the names and contents of the files. Their dates and location do not affect it."""
         whole = hashlib.sha256()
         problems: list[str] = []
         for name, path in self._files(Allowance(MEGABYTE_LIMIT, FILE_LIMIT), problems):
@@ -32,7 +32,10 @@ class Submission:
         return whole.hexdigest()
 
     def copy_to(self, folder: Path) -> list[str]:
-        """The copy has no links and no neighbours, and its zips are unpacked. Returns what was left out, and why."""
+        """Copy the files into `folder` and unpack their zips. Return messages that say what was left out, and why.
+
+        The copy holds no links and none of the other students' files.
+        """
         allowance = Allowance(MEGABYTE_LIMIT, FILE_LIMIT)
         problems: list[str] = []
         zips = []
@@ -54,8 +57,9 @@ class Submission:
         return list(dict.fromkeys(problems))[:5]
 
     def _files(self, allowance: Allowance, problems: list[str]) -> Iterator[tuple[Path, Path]]:
+        """Yield each file's name in the copy and its real path. Say in `problems` which files are left out."""
         found = [pair for name, part in self.parts.items() for pair in _walk(part, Path(name), part, problems)]
-        # Code first, so that it is a video which the limit leaves out.
+        # Code comes first, so that the limit leaves out a large video rather than the code.
         for name, path in sorted(found, key=lambda pair: pair[0].suffix.lower() not in CODE_SUFFIXES):
             try:
                 allowance.spend(str(name), path.stat().st_size)
@@ -77,4 +81,5 @@ def _walk(path: Path, name: Path, root: Path, problems: list[str]) -> Iterator[t
 
 
 def entries(folder: Path) -> list[Path]:
+    """Return the folder's entries in order, without hidden files and other clutter."""
     return sorted(entry for entry in folder.iterdir() if not is_clutter(entry.name))

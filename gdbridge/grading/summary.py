@@ -1,4 +1,4 @@
-"""The class as a report."""
+"""Summarising a class's grades as a report."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ _NAME_LIMIT = 12
 
 @dataclass(frozen=True)
 class Graded:
+    """The grades of a class, and where their files were written."""
+
     grades: Sequence[Grade]
     folder: Path
     pages: Sequence[Path]
@@ -23,6 +25,7 @@ class Graded:
     notes: Sequence[str]
 
     def by_student(self) -> Report:
+        """Return a report with one result for each student."""
         groups = [
             {"exercise": exercise, "status": status, "causes": causes, "students": [name for name, _ in members]}
             for (exercise, status, causes), members in self._groups()
@@ -32,7 +35,7 @@ class Graded:
         return Report(results, self._message(), extra={**extra, "groups": groups})
 
     def by_cause(self) -> Report:
-        """For reading: each kind of fault, with who has it."""
+        """Return a report for people to read, with one result for each kind of fault and the students who have it."""
         results = []
         for (exercise, status, causes), members in self._groups():
             if status == "right":
@@ -66,7 +69,11 @@ class Graded:
 
 
 def _members(members: list[tuple[str, Mark]], status: Status, explained: bool) -> str:
-    """Names alone where they share a story; else a line each. All who need a person are named."""
+    """Return the text that lists a group's students.
+
+    Names are enough where the cause is known or there is no work; otherwise each student gets a line. A long list is
+    cut short, unless its students are left for a person to mark.
+    """
     shown = members if status in FOR_A_PERSON else members[:_NAME_LIMIT]
     if explained or status in ("untouched", "missing"):
         lines = [", ".join(name for name, _ in shown)]

@@ -9,11 +9,13 @@ from gdbridge.languages.python import rewrites
 
 @dataclass(frozen=True)
 class Repair:
+    """A porting mistake, with a way to find the edits that would undo it in one language."""
+
     cause: str
     language: Language
     find: Finder
-    message: str  # follows the side's name
-    broad: bool = False  # it has sites in any code, so it is tried last
+    message: str  # a sentence without its subject, which is the side's name
+    broad: bool = False  # it finds places to edit in almost any code, so it is tried last
 
 
 _GRAM = r"\(\s*(\w+)'\s*\*\s*\1\s*\)"

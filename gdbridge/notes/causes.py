@@ -24,8 +24,11 @@ _ROW_LIMIT = 500  # nobody works more by hand
 
 
 @dataclass(frozen=True, eq=False)
-class Suspect:
-    """An example with stale values. `printed` holds all its slots that have a numeral."""
+class ComparedExample:
+    """An example whose printed values have been compared with the code's.
+
+    `printed` holds all its slots that have a numeral, and `stale` holds those among them that are wrong.
+    """
 
     case: Case
     values: Values
@@ -33,18 +36,21 @@ class Suspect:
     stale: list[tuple[Slot, Numeral]]
 
 
-def explain(loaded: LoadedExercise, suspects: Sequence[Suspect]) -> dict[Suspect, tuple[Cause, ...]]:
-    """An account that fits every printed value is preferred to one that fits only the stale ones."""
-    found: dict[Suspect, tuple[Cause, ...]] = {}
+def explain(loaded: LoadedExercise, examples: Sequence[ComparedExample]) -> dict[ComparedExample, tuple[Cause, ...]]:
+    """Return the likely causes of each example's stale values, or no causes where none fits.
 
-    def open_ones() -> list[Suspect]:
-        return [suspect for suspect in suspects if suspect not in found]
+    A cause that accounts for every printed value is preferred to one that accounts only for the stale ones.
+    """
+    found: dict[ComparedExample, tuple[Cause, ...]] = {}
 
-    found |= {s: _causes("truncated") for s in suspects if all(_is_cut(f, s.values.at(x)) for x, f in s.printed)}
-    found |= {s: _causes("rounded-rows") for s in _worked_by_hand(loaded, open_ones())}
-    found |= dict(_known_mistakes(loaded, open_ones()))
-    found |= {s: _causes("step-numbering") for s in open_ones() if _is_shifted(s, 1) or _is_shifted(s, -1)}
-    return found | {suspect: _slips(suspect) for suspect in open_ones()}
+    def without_cause() -> list[ComparedExample]:
+        return [example for example in examples if example not in found]
+
+    found |= {s: _causes("truncated") for s in examples if all(_is_cut(f, s.values.at(x)) for x, f in s.printed)}
+    found |= {s: _causes("rounded-rows") for s in _worked_by_hand(loaded, without_cause())}
+    found |= dict(_known_mistakes(loaded, without_cause()))
+    found |= {s: _causes("step-numbering") for s in without_cause() if _is_shifted(s, 1) or _is_shifted(s, -1)}
+    return found | {example: _slips(example) for example in without_cause()}
 
 
 def _causes(*ids: str) -> tuple[Cause, ...]:
@@ -55,19 +61,21 @@ def _is_cut(numeral: Numeral, value: complex | None) -> bool:
     return value is not None and numeral.is_cut_from(value)
 
 
-def _is_shifted(suspect: Suspect, shift: int) -> bool:
-    stepped = [(slot, numeral) for slot, numeral in suspect.printed if slot.step is not None]
-    moved = [(numeral, suspect.values.at(slot, (slot.step or 0) + shift)) for slot, numeral in stepped]
+def _is_shifted(example: ComparedExample, shift: int) -> bool:
+    """Return whether the printed values would be right if `shift` were added to each step number."""
+    stepped = [(slot, numeral) for slot, numeral in example.printed if slot.step is not None]
+    moved = [(numeral, example.values.at(slot, (slot.step or 0) + shift)) for slot, numeral in stepped]
     known = [(numeral, value) for numeral, value in moved if value is not None]
-    is_evidence = len(known) >= 2 and all(slot.step is not None for slot, _ in suspect.stale)
+    is_evidence = len(known) >= 2 and all(slot.step is not None for slot, _ in example.stale)
     return is_evidence and 2 * len(known) >= len(moved) and all(numeral.holds(value) for numeral, value in known)
 
 
-def _slips(suspect: Suspect) -> tuple[Cause, ...]:
-    is_rare = 3 * len(suspect.stale) <= len(suspect.printed) or len(suspect.stale) == 1
+def _slips(example: ComparedExample) -> tuple[Cause, ...]:
+    """Return "truncated", "typo" or both if every stale value is one of those slips, and otherwise no causes."""
+    is_rare = 3 * len(example.stale) <= len(example.printed) or len(example.stale) == 1
     kinds = []
-    for slot, numeral in suspect.stale:
-        value = suspect.values.at(slot)
+    for slot, numeral in example.stale:
+        value = example.values.at(slot)
         if _is_cut(numeral, value):
             kinds.append("truncated")
         elif is_rare and value is not None and _is_typo(numeral, value.real):
@@ -78,7 +86,11 @@ def _slips(suspect: Suspect) -> tuple[Cause, ...]:
 
 
 def _is_typo(numeral: Numeral, value: float) -> bool:
-    """One character wrong, missing or extra, two swapped, or the point misplaced, in at least three digits."""
+    """Return whether the numeral looks like the value mistyped.
+
+    That is, one character is wrong, missing or extra, two are swapped, or the point is misplaced. A numeral of fewer
+    than three significant digits never counts, since almost any wrong value would pass.
+    """
     printed = numeral.like(numeral.printed.value)
     if sum(map(str.isdigit, printed.lstrip("-0.,"))) < 3:
         return False
@@ -91,53 +103,59 @@ def _is_typo(numeral: Numeral, value: float) -> bool:
     return False
 
 
-def _known_mistakes(loaded: LoadedExercise, suspects: list[Suspect]) -> Iterator[tuple[Suspect, tuple[Cause, ...]]]:
-    cases = list(dict.fromkeys(suspect.case for suspect in suspects))
-    for mistake, its_runs in loaded.replays.runs(cases) if loaded.replays and suspects else ():
+def _known_mistakes(
+    loaded: LoadedExercise, examples: list[ComparedExample]
+) -> Iterator[tuple[ComparedExample, tuple[Cause, ...]]]:
+    """Yield each example whose printed values all come from one of the exercise's known mistakes, with that cause."""
+    cases = list(dict.fromkeys(example.case for example in examples))
+    for mistake, its_runs in loaded.replays.runs(cases) if loaded.replays and examples else ():
         unexplained, runs = [], dict(zip(cases, its_runs, strict=True))
-        for suspect in suspects:
-            run = runs[suspect.case]
+        for example in examples:
+            run = runs[example.case]
             arrays = {name: value for name, value in run.outputs.items() if isinstance(value, np.ndarray)}
-            names = match_names(suspect.values.outputs, arrays)
-            replay = Values(run.steps, {name: arrays[own] for name, own in names.items()}, suspect.case.inputs)
-            if not run.error and all(numeral.holds(replay.at(slot)) for slot, numeral in suspect.printed):
+            names = match_names(example.values.outputs, arrays)
+            replay = Values(run.steps, {name: arrays[own] for name, own in names.items()}, example.case.inputs)
+            if not run.error and all(numeral.holds(replay.at(slot)) for slot, numeral in example.printed):
                 message = f"Every printed value is what you get from code that {mistake.message}"
-                yield suspect, (Cause(mistake.cause, "candidate", message),)
+                yield example, (Cause(mistake.cause, "candidate", message),)
             else:
-                unexplained.append(suspect)
-        if not (suspects := unexplained):
+                unexplained.append(example)
+        if not (examples := unexplained):
             return
 
 
-def _worked_by_hand(loaded: LoadedExercise, suspects: list[Suspect]) -> list[Suspect]:
-    """Those whose every stale value is one step on from the printed row before, or follows from its own row."""
-    restarts = {suspect: _restarts(loaded, suspect) for suspect in suspects}
+def _worked_by_hand(loaded: LoadedExercise, examples: list[ComparedExample]) -> list[ComparedExample]:
+    """Return the examples whose errors come from working on with rounded values.
+
+    In these, every stale value is one step on from the printed row before it, or follows from its own row.
+    """
+    restarts = {example: _restarts(loaded, example) for example in examples}
     cases = [case for rows in restarts.values() for case in rows.values()]
     runs = dict(zip(cases, loaded.python.runs(cases), strict=True))
 
-    def follows(suspect: Suspect, slot: Slot, numeral: Numeral) -> bool:
-        is_state = slot.variable in state_inputs(suspect.case, suspect.values.steps)
-        starts = [(restarts[suspect].get((slot.step or 0) - back), back) for back in ((1,) if is_state else (1, 0))]
+    def follows(example: ComparedExample, slot: Slot, numeral: Numeral) -> bool:
+        is_state = slot.variable in state_inputs(example.case, example.values.steps)
+        starts = [(restarts[example].get((slot.step or 0) - back), back) for back in ((1,) if is_state else (1, 0))]
         return slot.step is not None and any(
             case and numeral.holds(Values(runs[case].steps, {}).at(slot, back)) for case, back in starts
         )
 
     return [
-        suspect
-        for suspect in suspects
-        if all(follows(suspect, *pair) for pair in suspect.stale)
+        example
+        for example in examples
+        if all(follows(example, *pair) for pair in example.stale)
         # Had a row been mistyped, the rows below it would be right without following from it.
-        and all(follows(suspect, slot, f) for slot, f in suspect.printed if (slot.step or 0) - 1 in restarts[suspect])
+        and all(follows(example, slot, f) for slot, f in example.printed if (slot.step or 0) - 1 in restarts[example])
     ]
 
 
-def _restarts(loaded: LoadedExercise, suspect: Suspect) -> dict[int, Case]:
+def _restarts(loaded: LoadedExercise, example: ComparedExample) -> dict[int, Case]:
     """Return, for each row that prints the whole state, the case that takes one step from it."""
-    case, count = suspect.case, step_count(loaded.kinds)
-    state = state_inputs(case, suspect.values.steps)
+    case, count = example.case, step_count(loaded.kinds)
+    state = state_inputs(case, example.values.steps)
     sizes = {name: case.arrays[name].size for name in state.values()}
     rows: dict[int, dict[str, Array]] = {}
-    for slot, numeral in suspect.printed:
+    for slot, numeral in example.printed:
         if slot.step is not None and slot.variable in state and (*slot.index, 0)[0] < sizes[state[slot.variable]]:
             row = rows.setdefault(slot.step, {name: np.full(size, np.nan) for name, size in sizes.items()})
             row[state[slot.variable]][(*slot.index, 0)[0]] = numeral.printed.value

@@ -18,13 +18,14 @@ _VERDICTS = re.compile(r"\b(?:match|differ|error|unsure)\b|(?<=Cause: )[\w-]+")
 
 
 def shown_commands(document: Document, fence: Fence) -> list[tuple[str, Span]]:
-    """Each command of the block, with the span of its output."""
+    """Return each command of the block, with the span of its output."""
     prompts = list(_PROMPT.finditer(document.text, fence.body.start, fence.body.end))
     ends = [*(prompt.start() for prompt in prompts[1:]), fence.body.end]
     return [(p[1].replace("\\\n", " "), Span(p.end(), end)) for p, end in zip(prompts, ends, strict=False)]
 
 
 def judge_console(document: Document, command: str, output: Span, timeout: float) -> Finding:
+    """Run a command and compare its verdicts and numbers with the output shown under it."""
     try:
         fresh = _run(command, document, timeout)
     except GdbridgeError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.notes.document import Span
-from gdbridge.notes.examples import Tie
+from gdbridge.notes.examples import CaseSelection
 
 _HTML_COMMENT = r"<!--(?P<html>(?s:.*?))(?:-->|\Z)"
 _INLINE_CODE = r"(?<!`)(?P<ticks>`{1,3})[^`\n]{1,400}(?P=ticks)"
@@ -17,12 +17,14 @@ _SETTING = re.compile(r"(?:^|\s)([^\W\d]\w*)\s*=(?!=)")
 
 @dataclass(frozen=True)
 class Directive:
+    """A `gdbridge:` comment. `words` is the text after the colon."""
+
     span: Span
     words: str
 
 
 def find_comments(text: str, is_latex: bool) -> tuple[list[Span], list[Directive]]:
-    """All comments, and those among them that are directives."""
+    """Return the spans of all comments, and the comments that are directives."""
     comments, directives = [], []
     for match in (_IN_LATEX if is_latex else _ELSEWHERE).finditer(text):
         body = match["line"] if match["line"] is not None else match.groupdict().get("html")
@@ -33,18 +35,21 @@ def find_comments(text: str, is_latex: bool) -> tuple[list[Span], list[Directive
     return comments, directives
 
 
-def read_tie(words: str, folder: Path) -> Tie:
-    """Files that a directive names are found from the folder of the notes."""
-    head, *rest = _SETTING.split(words)
+def read_selection(words: str, folder: Path) -> CaseSelection:
+    """Parse a directive's words into the case that they name.
+
+    File names are relative to `folder`, the folder of the notes.
+    """
+    head, *pairs = _SETTING.split(words)
     names = [a or b for a, b in re.findall(r'"([^"]+)"|(\S+)', head)]
-    settings = {name: _unquoted(value.strip(" ,")) for name, value in zip(rest[::2], rest[1::2], strict=True)}
+    settings = {name: _unquoted(value.strip(" ,")) for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
     if len(names) not in (1, 2) or not all(settings.values()):
         raise GdbridgeError(
             f"the comment says {words[:80]!r}. Write it as `gdbridge: EXERCISE [CASE] [name=value ...]`."
         )
     is_beside = names[0].endswith(".toml") or (folder / f"{names[0]}.toml").is_file()
     data, columns = settings.pop("data", None), settings.pop("columns", None)
-    return Tie(
+    return CaseSelection(
         folder / f"{names[0].removesuffix('.toml')}.toml" if is_beside else names[0],
         names[1] if len(names) > 1 else None,
         settings,

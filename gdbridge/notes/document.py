@@ -17,6 +17,8 @@ SIZE_LIMIT = 50 * MEGABYTE
 
 @dataclass(frozen=True)
 class Span:
+    """A range of offsets in a text. The end is excluded."""
+
     start: int
     end: int
 
@@ -32,7 +34,11 @@ class Replacement:
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """`text` is what a reader sees. For a notebook, `anchors` pair its offsets with those of the JSON `content`."""
+    """A notes file.
+
+    `content` is the file's text and `text` is what a reader sees. They differ only for a notebook, where `anchors`
+    pairs offsets in `text` with offsets in the JSON `content`.
+    """
 
     path: Path
     content: str
@@ -44,17 +50,22 @@ class Document:
         return [0, *(match.end() for match in re.finditer("\n", self.content))]
 
     def line(self, offset: int) -> int:
+        """Return the number of the file's line that holds this offset of `text`."""
         return bisect_right(self._line_starts, self._origin(offset))
 
     def place(self, offset: int) -> str:
+        """Return "FILE, line N" for an offset, as messages write it."""
         return f"{self.path}, line {self.line(offset)}"
 
     def name(self, offset: int) -> str:
-        """What the result for the example at this offset is called."""
+        """Return "FILE:N", the name of the result for the example at this offset."""
         return f"{self.path}:{self.line(offset)}"
 
     def _origin(self, offset: int, is_end: bool = False) -> int:
-        """Between two of a notebook's strings, a start belongs to the second and an end to the first."""
+        """Return the offset in `content` that corresponds to an offset in `text`.
+
+        Where two of a notebook's strings meet, a start belongs to the second string and an end to the first.
+        """
         if not self.anchors:
             return offset
         i = bisect_right(self.anchors, (offset, len(self.content))) - 1
@@ -82,7 +93,7 @@ class Document:
 
 
 def blanked(text: str, spans: Sequence[Span]) -> str:
-    """The text with spaces in place of the spans, which are in order. Offsets and lines stay as they are."""
+    """Return the text with spaces in place of the spans, which must be in order. Offsets and lines are kept."""
     pieces, done = [], 0
     for span in spans:
         pieces += [text[done : span.start], spaces(span.of(text))]
@@ -91,6 +102,7 @@ def blanked(text: str, spans: Sequence[Span]) -> str:
 
 
 def spaces(text: str) -> str:
+    """Return the text with every character but the newlines turned into a space."""
     return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
@@ -99,5 +111,6 @@ def lines_of(text: str, span: Span) -> list[Span]:
 
 
 def split(text: str, span: Span, separator: re.Pattern[str]) -> list[Span]:
+    """Return the parts of the span that lie between matches of the separator."""
     cuts = [span.start, *(at for m in separator.finditer(text, span.start, span.end) for at in m.span()), span.end]
     return [Span(start, end) for start, end in zip(cuts[::2], cuts[1::2], strict=True)]

@@ -17,7 +17,11 @@ _REMARK = re.compile(r"\([^\W\d][^\d()]*\)\s*$")
 
 @dataclass(frozen=True, eq=False)
 class Reader:
-    """`text` is the document's text undecorated. The numbers in `region` settle what a comma means."""
+    """A reader of the numbers in one table or paragraph.
+
+    `text` is the document's text without its markup. The other numbers in `region` decide whether a comma marks
+    decimals or thousands.
+    """
 
     document: Document
     text: str
@@ -32,7 +36,7 @@ class Reader:
         return bool(re.search(rf"\d{_COMMA}\d", _EITHER.sub("", self.region.of(self.text))))
 
     def numerals(self, span: Span) -> list[Numeral] | None:
-        """The numbers of a value, or None if it holds anything besides."""
+        """Return the numbers in the span, or None if it has none or holds anything besides numbers."""
         value = span.of(self.text)
         matches = list(self.pattern(span).finditer(self.text, span.start, span.end))
         rest = blanked(value, [Span(m.start() - span.start, m.end() - span.start) for m in matches])
@@ -41,6 +45,7 @@ class Reader:
         return [Numeral(match, self.document.text) for match in matches]
 
     def pattern(self, span: Span) -> re.Pattern[str]:
+        """Return the numeral pattern that suits this value's commas. Raise GdbridgeError if they are ambiguous."""
         value = span.of(self.text).strip()
         has_comma = re.search(rf"\d{_COMMA}\d", value) and not re.search(r"\.\d", value)
         if value.startswith(("(", "[")):

@@ -10,14 +10,14 @@ from gdbridge.notes.numerals import Numeral
 
 
 @dataclass(frozen=True)
-class Tie:
-    """The case that a directive, or the command line, names."""
+class CaseSelection:
+    """The exercise, case and inputs that a directive, or the command line, ties an example to."""
 
     exercise: str | Path
     case: str | None = None
     inputs: Mapping[str, object] = field(default_factory=dict)
     data: str | Path | None = None
-    columns: tuple[str, ...] = ()  # stand in for the table's headers; "-" leaves a column out
+    columns: tuple[str, ...] = ()  # these replace the table's headers; "-" leaves a column out
     is_default: bool = False  # named on the command line
 
 
@@ -40,7 +40,11 @@ class Vocabulary:
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """A value printed at `span`. With no numerals it is a blank, and `lead` goes before what fills it."""
+    """A value that the notes print at `span`.
+
+    A claim with no numerals is a blank to fill in. `lead` holds the separators to write before it, where its row is too
+    short to have that cell.
+    """
 
     label: Label
     step: int | None  # None is the end of the run
@@ -52,13 +56,15 @@ class Claim:
 
 @dataclass(frozen=True, eq=False)
 class Example:
+    """The claims that one table or paragraph makes about one case."""
+
     document: Document
     start: int
-    tie: Tie
+    selection: CaseSelection
     claims: list[Claim]
     faults: tuple[str, ...] = ()  # parts that cannot be checked, and so keep the example from passing
-    remarks: tuple[str, ...] = ()  # parts that are rightly left out
-    models: Mapping[Label, Numeral] = field(default_factory=dict)  # the finest numeral in each column of its table
+    remarks: tuple[str, ...] = ()  # parts that are not checked, and need not be
+    models: Mapping[Label, Numeral] = field(default_factory=dict)  # each column's numeral with the most decimals
 
     @property
     def name(self) -> str:

@@ -13,6 +13,8 @@ _SHOWN = 8  # stale values in a message
 
 @dataclass(frozen=True)
 class Stale:
+    """A printed value that disagrees with the code. `right` is the text that should be printed instead."""
+
     line: int
     what: str
     printed: str
@@ -22,7 +24,10 @@ class Stale:
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """`edits` would bring the example up to date. `refusal` says why there are none for a failing one."""
+    """The result of checking one example or output.
+
+    `edits` would bring it up to date. If it cannot be updated, `refusal` says why.
+    """
 
     document: Document
     start: int
@@ -45,6 +50,7 @@ def stale_result(
 def plain_result(
     document: Document, start: int, verdict: Verdict, message: str, first: Difference | None = None
 ) -> Result:
+    """Return a result that is named after this place in the document and lists no stale values."""
     extra = {"file": str(document.path), "line": document.line(start), "stale": []}
     return Result.of(document.name(start), verdict, message, first, labels=LABELS, extra=extra)
 
@@ -54,8 +60,10 @@ def with_extra(result: Result, **extra: object) -> Result:
 
 
 def capped(lines: Sequence[str]) -> str:
+    """Join the first few lines, and say how many more there are."""
     return "\n".join([*lines[:_SHOWN], *[f"And {len(lines) - _SHOWN} more."] * (len(lines) > _SHOWN)])
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, as in "1 cell" or "2 cells"."""
     return f"{count} {noun}{'s' * (count != 1)}"

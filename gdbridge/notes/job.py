@@ -16,7 +16,7 @@ from gdbridge.names import closest
 from gdbridge.notes.causes import MESSAGES
 from gdbridge.notes.console import judge_console
 from gdbridge.notes.course import Course
-from gdbridge.notes.examples import Example, Tie
+from gdbridge.notes.examples import CaseSelection, Example
 from gdbridge.notes.findings import Finding, capped, counted, plain_result, with_extra
 from gdbridge.notes.judging import judge_examples
 from gdbridge.notes.page import SUFFIXES, Page, read_page
@@ -39,8 +39,12 @@ def check_notes(
     fill: bool = False,
     columns: Sequence[str] = (),
 ) -> Report:
+    """Check the numbers in these files and folders, and return the report.
+
+    `update` rewrites stale numbers and fills blank tables. `fill` also fills the blanks left for the student.
+    """
     course = Course(session, options)
-    default = _default_tie(course, options, columns)
+    default = _default_selection(course, options, columns)
     listed = {Path(target): _files(Path(target)) for target in targets}
     files = {real_path(path): path for paths in listed.values() for path in paths}  # each file once
     named = {real_path(target) for target in listed}
@@ -74,7 +78,7 @@ def check_notes(
 def judge_pages(
     course: Course, pages: Sequence[Page], options: Options, *, update: bool = False, fill: bool = False
 ) -> dict[Page, list[Result]]:
-    """Each page's results, in the order of its lines."""
+    """Return each page's results, in the order of its lines."""
     findings: dict[object, list[Finding]] = {page.document: [] for page in pages}
     for finding in judge_examples(course, [e for page in pages for e in _wanted(page, update, fill)]):
         findings[finding.document].append(finding)
@@ -91,13 +95,16 @@ def judge_pages(
 
 
 def _wanted(page: Page, update: bool, fill: bool) -> Iterator[Example]:
-    """The examples, keeping only the blanks that are to be filled. The others are left for the student."""
-    # Tied from the command line, a blank table beside a worked one is the exercise and its answer.
+    """Yield the page's examples to check, and add what is left out to its remarks.
+
+    Only the blanks that are to be filled are kept. The others are left for the student.
+    """
+    # When the command line names the case, a blank table beside a worked one is taken as a question and its answer.
     has_answers = any(not example.is_blank for example in page.examples)
     for example in page.examples:
         page.remarks += example.remarks
         is_empty_table = example.is_blank and not example.models
-        if fill or (update and is_empty_table and not (example.tie.is_default and has_answers)):
+        if fill or (update and is_empty_table and not (example.selection.is_default and has_answers)):
             yield from [example] * bool(example.claims or example.faults)
         elif is_empty_table:
             page.remarks.append(f"{page.document.place(example.start)}: a blank table")
@@ -106,6 +113,7 @@ def _wanted(page: Page, update: bool, fill: bool) -> Iterator[Example]:
 
 
 def _updated(page: Page, findings: list[Finding]) -> list[Result]:
+    """Write the findings' edits to the page's file, and return results that say what was or was not updated."""
     try:
         if edits := [edit for finding in findings for edit in finding.edits]:
             page.document.rewrite(edits)
@@ -144,21 +152,24 @@ def _summed_up(results: list[Result], judged: dict[Page, list[Result]]) -> Repor
     return Report(tuple(results), "\n".join(lines), extra={"not_checked": remarks, "nothing_to_check": idle})
 
 
-def _default_tie(course: Course, options: Options, columns: Sequence[str]) -> Tie | None:
+def _default_selection(course: Course, options: Options, columns: Sequence[str]) -> CaseSelection | None:
     if not options.exercise:
         if options.picks_one_case or columns:
             raise GdbridgeError(
                 "--case, --set, --data and --columns need --exercise, as in --exercise gradient-descent."
             )
         return None
-    tie = Tie(options.exercise, options.case, options.inputs, options.data, tuple(columns), is_default=True)
-    course.vocabulary(tie)  # a wrong name is then one error, not one for each table
-    return tie
+    selection = CaseSelection(
+        options.exercise, options.case, options.inputs, options.data, tuple(columns), is_default=True
+    )
+    course.vocabulary(selection)  # raises here for a wrong name, rather than once for each table
+    return selection
 
 
 def _check_accepted(course: Course, pages: Sequence[Page], options: Options) -> None:
+    """Raise GdbridgeError if --accept names an unknown cause or convention."""
     for accepted in options.accept:
-        exercises = [*bundled_course(), *(course.loaded(e.tie).exercise for page in pages for e in page.examples)]
+        exercises = [*bundled_course(), *(course.loaded(e.selection).exercise for page in pages for e in page.examples)]
         known = {*MESSAGES, *CONVENTIONS, *(mistake.cause for exercise in exercises for mistake in exercise.mistakes)}
         if accepted not in known:
             raise GdbridgeError(

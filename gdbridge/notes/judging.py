@@ -1,4 +1,4 @@
-"""Tables and stated values against what the Octave and the Python compute."""
+"""Checking tables and stated values against what the Octave and the Python compute."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from gdbridge.model.check import Difference
 from gdbridge.model.result import Cause, Result, Steps
 from gdbridge.model.run import Series
 from gdbridge.model.value import Array
-from gdbridge.notes.causes import Suspect, explain
+from gdbridge.notes.causes import ComparedExample, explain
 from gdbridge.notes.course import Course, agreements
 from gdbridge.notes.document import Replacement
 from gdbridge.notes.examples import Example
@@ -26,12 +26,12 @@ _DECIMALS = 4  # of a filled cell, where the table has none to go by
 
 
 def judge_examples(course: Course, examples: Sequence[Example]) -> list[Finding]:
-    """Blanks among the claims are to be filled."""
+    """Return a finding for each example. Any blank among its claims gets an edit that fills it."""
     findings = []
     batches: dict[LoadedExercise, dict[Example, Case]] = {}
     for example in examples:
         try:
-            batches.setdefault(course.loaded(example.tie), {})[example] = course.case(example)
+            batches.setdefault(course.loaded(example.selection), {})[example] = course.case(example)
         except GdbridgeError as error:
             findings.append(_failed(example, error))
     for loaded, cases in batches.items():
@@ -51,11 +51,12 @@ def _judge_batch(loaded: LoadedExercise, cases: dict[Example, Case], accepted: S
     results = agreements(loaded, list(dict.fromkeys(cases.values())))
     findings = [_disputed(e, results[case]) for e, case in cases.items() if results[case].verdict != "match"]
     checks = [_Check(e, case, results[case]) for e, case in cases.items() if results[case].verdict == "match"]
-    causes = explain(loaded, [check.suspect for check in checks if check.suspect.stale])
-    return findings + [check.finding(causes.get(check.suspect, ()), accepted) for check in checks]
+    causes = explain(loaded, [check.compared for check in checks if check.compared.stale])
+    return findings + [check.finding(causes.get(check.compared, ()), accepted) for check in checks]
 
 
 def _disputed(example: Example, result: Result) -> Finding:
+    """Return the finding for an example whose exercise fails, or whose Octave and Python disagree."""
     document = example.document
     why = "the exercise's code fails" if result.verdict == "error" else "the Octave and the Python do not agree"
     message = f"{document.place(example.start)}: {why}, so there is no right value to check against. {result.message}"
@@ -65,7 +66,7 @@ def _disputed(example: Example, result: Result) -> Finding:
 
 
 class _Check:
-    """One example beside a run on which the two languages agree."""
+    """The comparison of one example with a run on which the two languages agree."""
 
     def __init__(self, example: Example, case: Case, agreed: Result) -> None:
         self.example, self.agreed = example, agreed
@@ -80,15 +81,17 @@ class _Check:
         self.slots, faults = placed(example, self.octave)
         self.faults = [*example.faults, *faults]
         printed = [(slot, slot.numeral) for slot in self.slots if slot.numeral]
-        self.suspect = Suspect(case, self.octave, printed, [pair for pair in printed if not self._holds(*pair)])
+        self.compared = ComparedExample(
+            case, self.octave, printed, [pair for pair in printed if not self._holds(*pair)]
+        )
 
     def _holds(self, slot: Slot, numeral: Numeral) -> bool:
-        """The two sides may part in the last bits, and then either is as right as the other."""
+        """Return whether the numeral agrees with either language, since the two may differ in the last bits."""
         return numeral.holds(self.octave.at(slot)) or numeral.holds(self.python.at(slot))
 
     def finding(self, causes: tuple[Cause, ...], accept: Sequence[str]) -> Finding:
-        document, start, stale = self.example.document, self.example.start, self.suspect.stale
-        count = len(self.suspect.printed)
+        document, start, stale = self.example.document, self.example.start, self.compared.stale
+        count = len(self.compared.printed)
         if causes and all(cause.id in accept for cause in causes):
             message, stale = f"Accepted: the notes differ only by {' and '.join(c.id for c in causes)}.", []
         else:
@@ -106,17 +109,17 @@ class _Check:
             result,
             causes=causes,
             steps=self._steps(),
-            inputs=self.suspect.case.inputs,
+            inputs=self.compared.case.inputs,
             correspondence=self.agreed.correspondence,
         )
         changing = [slot for slot, _ in stale] + [slot for slot in self.slots if not slot.numeral]
         refusal = self._refusal(changing)
         edits = [] if refusal else self._edits(changing)
-        decimals = max((numeral.decimals for _, numeral in self.suspect.printed), default=_DECIMALS)
+        decimals = max((numeral.decimals for _, numeral in self.compared.printed), default=_DECIMALS)
         return Finding(document, start, with_extra(result, checked=count, decimals=decimals), edits, refusal)
 
     def _decimals(self, slot: Slot, numeral: Numeral, value: float) -> int | None:
-        """An input is exact, so it gets all its digits."""
+        """Return enough decimals to print an input in full, since it is exact, or None to keep the format."""
         is_exact = self.octave.is_input(slot.variable) and not numeral.match["power"] and shortest_decimals(value) < 10
         return max(numeral.decimals, shortest_decimals(value)) if is_exact else None
 
@@ -130,6 +133,7 @@ class _Check:
         return Stale(line, slot.what, numeral.text, " ".join(right.split()), value)
 
     def _refusal(self, changing: list[Slot]) -> str:
+        """Return why these slots cannot be rewritten, or "" if they can."""
         if self.faults:
             return "a part of it cannot be read"
         for slot in changing:
@@ -153,10 +157,10 @@ class _Check:
         return edits
 
     def _steps(self) -> dict[str, Steps]:
-        """The code's steps beside the printed ones, which are masked where nothing is printed."""
+        """Return the code's steps beside the printed ones, which are masked where nothing is printed."""
         printed: dict[str, Array] = {}
-        last = max((slot.step or 0 for slot, _ in self.suspect.printed), default=0)
-        for slot, numeral in self.suspect.printed:
+        last = max((slot.step or 0 for slot, _ in self.compared.printed), default=0)
+        for slot, numeral in self.compared.printed:
             if slot.step is not None and self.octave.at(slot) is not None:
                 series = self.octave.steps[slot.variable]
                 if slot.variable not in printed:

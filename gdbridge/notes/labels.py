@@ -25,7 +25,10 @@ _ELEMENTS = {"intercept": 0, "bias": 0, "slope": 1}
 
 @dataclass(frozen=True)
 class Label:
-    """A variable or one element. `base` is what the index counts from, or None for a subscript, which may be either."""
+    """A variable, or one element of it.
+
+    `base` is the number that the index counts from. It is None for a subscript, which may count from 0 or 1.
+    """
 
     variable: str
     index: int | None = None
@@ -40,7 +43,10 @@ def is_step_header(header: str) -> bool:
 
 
 def read_label(text: str, names: Sequence[str]) -> Label | None:
-    """Which of `names` an undecorated label means; of two as likely, the earlier."""
+    """Return the variable or element that an undecorated label means, or None.
+
+    If two of `names` fit equally well, the earlier one is chosen.
+    """
     text = spelled(text).rstrip(":")
     if len(text) > 80:
         return None
@@ -53,7 +59,7 @@ def read_label(text: str, names: Sequence[str]) -> Label | None:
 
 
 def _phrase(text: str, names: Sequence[str]) -> Label | None:
-    """Words such as "Cost (J)" or "intercept theta_0", which must all say the same."""
+    """Read a label of several words, such as "Cost (J)" or "intercept theta_0". All must name the same variable."""
     words = [word.strip(",.") for word in re.sub(r"(?<![^ ])\(([^ ]+)\)", r"\1", text).split()]
     found = [_symbol(word, names) for word in words if word.lower() not in _HARMLESS]
     labels = [label for label in found if label]
@@ -63,6 +69,7 @@ def _phrase(text: str, names: Sequence[str]) -> Label | None:
 
 
 def _symbol(text: str, names: Sequence[str]) -> Label | None:
+    """Read a label that is one name, with or without an index, such as "theta(2)" or "slope"."""
     if text.lower() in _ELEMENTS:
         vector = next((name for name in names if meaning(name) == "parameters"), None)
         scalar = _named(f"theta_{_ELEMENTS[text.lower()]}", names, loosely=False)
@@ -79,8 +86,9 @@ def _symbol(text: str, names: Sequence[str]) -> Label | None:
 
 
 def _named(text: str, names: Sequence[str], loosely: bool) -> str | None:
+    """Return the one of `names` that the text spells, or None. With `loosely`, a synonym also counts."""
     if same := [name for name in names if same_name(text, name)]:
         return text if text in same else same[0]
-    # A synonym such as "cost" for J, but not "initial theta", whose step a reader would take differently.
+    # Accept a synonym such as "cost" for J, but not "initial theta", whose step a reader would take differently.
     is_synonym = loosely and meaning(text) and not re.search("init|start", plain(text))
     return next((name for name in names if meaning(name) == meaning(text)), None) if is_synonym else None

@@ -31,6 +31,8 @@ SHOWS_ERROR = re.compile(
 
 @dataclass(frozen=True)
 class Fence:
+    """A fenced block in Markdown. `span` includes the fence lines and `body` does not."""
+
     span: Span
     body: Span
     kind: str  # the first word after the opening marks
@@ -40,7 +42,7 @@ class Fence:
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """Code, and where its output is printed. `line` is None for a notebook's cell."""
+    """A block of code, and where its output is printed. `line` is None for a notebook's cell."""
 
     language: Language
     code: str
@@ -71,6 +73,7 @@ def find_fences(text: str) -> list[Fence]:
 
 
 def fenced_listings(text: str, fences: list[Fence], skipped: set[Fence]) -> list[Listing]:
+    """Return the Octave and Python blocks that are not skipped, each with its output if it shows one."""
     listings = []
     for fence, following in zip(fences, [*fences[1:], None], strict=False):
         language = _LANGUAGES.get(fence.kind)
@@ -93,7 +96,11 @@ def _listing(
 
 
 def _output_of(text: str, fence: Fence, following: Fence | None) -> Span | None:
-    """A block marked as output; or an unmarked one that comes at once, or after words that announce it."""
+    """Return the span of the output shown for a code block, or None.
+
+    The output is the next block if that is marked as output, or else an indented block right below. An unmarked block
+    counts if it comes at once, or after words that announce it.
+    """
     end = following.span.start if following else len(text)
     between = text[fence.span.end : end].strip(" \t\n>")
     if following and following.kind in _OUTPUT:
@@ -109,7 +116,7 @@ def _output_of(text: str, fence: Fence, following: Fence | None) -> Span | None:
 
 
 def _transcript(text: str, fence: Fence, language: Language) -> list[Listing]:
-    """Each run of prompt lines, with the lines under it."""
+    """Split an interactive session into one listing for each run of prompt lines, with the output under it."""
     spans = lines_of(text, fence.body)
     rows: list[tuple[int, str | None]] = []
     for i, line in enumerate(textwrap.dedent(fence.code).split("\n")[:-1]):

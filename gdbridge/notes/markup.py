@@ -1,4 +1,4 @@
-"""Seeing through Markdown, LaTeX and HTML decoration."""
+"""Removing Markdown, LaTeX and HTML decoration from text."""
 
 import html
 import re
@@ -28,12 +28,12 @@ _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁽⁾ᵏⁿⁱ]+")
 
 
 def undecorated(text: str) -> str:
-    """The text with spaces where its decoration was, so that offsets still hold."""
+    """Return the text with spaces in place of its decoration, so that offsets are kept."""
     return _DECORATION.sub(lambda match: match["kept"] or spaces(match.group()), text)
 
 
 def spelled(label: str) -> str:
-    """An undecorated label in plain letters: `\\theta_{0}`, θ₀ and θ<sub>0</sub> all give theta_0."""
+    """Return an undecorated label in plain letters: `\\theta_{0}`, θ₀ and θ<sub>0</sub> all give theta_0."""
     label = html.unescape(label).replace("<sub>", "_").replace("<sup>", "^").replace("\\_", "_")
     label = _SUPERSCRIPTS.sub(r"^\g<0>", _SUBSCRIPTS.sub(r"_\g<0>", label))
     label = unicodedata.normalize("NFKC", label).translate(str.maketrans(_GREEK)).replace("−", "-")

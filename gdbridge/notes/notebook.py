@@ -25,7 +25,7 @@ class _Located(str):
 
 
 def read_notebook(path: Path, content: str) -> tuple[Document, list[Listing], list[Span]]:
-    """The document, its code cells, and the spans of its text that are output rather than prose."""
+    """Return the document, its code cells, and the spans of its text that are output rather than prose."""
     text = _Text(content)
     listings, outputs = [], []
     try:
@@ -53,7 +53,7 @@ def read_notebook(path: Path, content: str) -> tuple[Document, list[Listing], li
 
 
 def _shown(output: dict[str, Any]) -> Any:
-    """What the code printed or returned; not its warnings, and not the captions that stand in for pictures."""
+    """Return the text that a cell printed or returned, without warnings or the captions that stand in for pictures."""
     if output["output_type"] == "stream":
         return output["text"] if output.get("name") != "stderr" else []
     data = output.get("data", {})
@@ -61,6 +61,8 @@ def _shown(output: dict[str, Any]) -> Any:
 
 
 def _parse(content: str) -> Any:
+    """Parse JSON so that every string value records where it is stored."""
+
     def located(source: str, start: int, strict: bool) -> tuple[str, int]:
         value, end = json.decoder.scanstring(source, start, strict)  # type: ignore[attr-defined]
         string = _Located(value)
@@ -74,6 +76,8 @@ def _parse(content: str) -> Any:
 
 
 class _Text:
+    """A builder of the notebook's visible text, which records where each piece is stored in the JSON."""
+
     def __init__(self, content: str) -> None:
         self.content = content
         self.pieces: list[str] = []
@@ -81,7 +85,7 @@ class _Text:
         self._length = 0
 
     def add(self, values: list[Any]) -> tuple[Span, str]:
-        """Append texts, each a string or a list of lines. Returns where they went, and what they say."""
+        """Append texts, each a string or a list of lines. Return the span that they fill, and their joined text."""
         start, first = self._length, len(self.pieces)
         for value in values:
             for string in [value] if isinstance(value, _Located) else value:

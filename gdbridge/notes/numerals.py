@@ -45,7 +45,11 @@ WITH_COMMA = _pattern(rf"{_FRACTION}|[0-9]{{1,400}}(?:(?:,|\{{,\}})[0-9]{{1,400}
 
 @dataclass(frozen=True, eq=False)
 class Numeral:
-    """`match` was made on undecorated text; `original` has the same offsets. `scale` is a common factor."""
+    """One number as it is written in the notes.
+
+    `match` was made on undecorated text, and `original` is the decorated text, which has the same offsets. `scale` is
+    the common factor printed above a matrix.
+    """
 
     match: re.Match[str]
     original: str
@@ -82,6 +86,7 @@ class Numeral:
 
     @cached_property
     def printed(self) -> Printed:
+        """The value, and how far a true value may lie from it given the printed digits or margin."""
         match, sign = self.match, -1 if self.match["sign"] not in (None, "+") else 1
         if match["word"]:
             return Printed(sign * _WORDS.get(match["word"].lower(), math.inf), 0.0)
@@ -93,23 +98,26 @@ class Numeral:
         return Printed(sign * read.value * self.scale, allowed * self.scale)
 
     def is_cut_from(self, value: complex) -> bool:
-        """Whether these are the value's first digits, with the rest dropped."""
+        """Return whether these are the value's first digits, with the rest dropped rather than rounded."""
         printed = self.printed
         if value.imag or self.match["margin"] or value.real * printed.value < 0:
             return False
         return -1e-13 * abs(value) <= abs(value) - abs(printed.value) < 2 * printed.allowed * (1 - 1e-9)
 
     def holds(self, value: complex | None) -> bool:
-        """Dots after a numeral, as in 0.6455..., say that it is cut short on purpose."""
+        """Return whether the numeral agrees with the value to its printed digits.
+
+        Dots after a numeral, as in 0.6455..., say that it is cut short on purpose, so it need not be rounded.
+        """
         goes_on = self.match.string.startswith(("...", "…", r"\dots", r"\ldots"), self.match.end())
         return value is not None and (self.printed.holds(value) or (goes_on and self.is_cut_from(value)))
 
     def like(self, value: float, decimals: int | None = None) -> str:
-        """The value in this numeral's format, as bare text."""
+        """Return the value in this numeral's format, as bare text."""
         return self._written(value, decimals, self.match.string)
 
     def replaced(self, value: float, decimals: int | None = None) -> Replacement:
-        """The edit that prints the value here instead, leaving any markup inside the numeral as it is."""
+        """Return the edit that prints the value here instead, leaving any markup inside the numeral as it is."""
         return Replacement(self.span, self._written(value, decimals, self.original))
 
     def _written(self, value: float, decimals: int | None, text: str) -> str:
@@ -145,10 +153,12 @@ def plain_number(value: float, decimals: int) -> str:
 
 
 def shortest_decimals(value: float) -> int:
+    """Return the fewest decimals that show the value to 12 significant digits."""
     return max(0, -int(Decimal(f"{value:.12g}").as_tuple().exponent)) if math.isfinite(value) else 0
 
 
 def _power_like(power: int, model: str) -> str:
+    """Return an exponent written in the style of `model`, with the same padding, sign and superscripts."""
     plain = model.translate(_LOWERED)
     digits = plain.lstrip("+-")
     is_padded = len(digits) > 1 and digits.startswith("0")

@@ -1,4 +1,4 @@
-"""A printed output against a fresh one, number by number."""
+"""Comparing the output printed in the notes with a fresh one, number by number."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from gdbridge.notes.document import Document, Replacement, Span, lines_of, space
 from gdbridge.notes.findings import Finding, Stale, counted, plain_result, stale_result, with_extra
 from gdbridge.notes.numerals import IN_OUTPUT, Numeral
 
-# What holds digits but no result: commands, timings, sizes in MATLAB's headings, addresses, colours and prompts.
+# Text whose digits are not results: commands, timings, sizes in MATLAB's headings, addresses, colours and prompts.
 _NO_RESULT = re.compile(
     r"""(?mx)
       ^[ \t>]*(?:\$\ ?[a-z.].*|>>.*|octave:\d+>.*|warning:.*|Out\s*\[\d+\]:|Name:.*dtype:.*)
@@ -28,11 +28,15 @@ _Parts = list[list[Numeral]]
 
 
 def has_content(output: str) -> bool:
+    """Return whether the output holds more than prompts, timings and the like."""
     return bool(re.search(r"\w", _NO_RESULT.sub("", output)))
 
 
 def read_output(original: str) -> _Parts:
-    """The numbers in reading order, in parts between lines of dots. A matrix printed in pieces is put together."""
+    """Return the numbers in reading order, split into parts at each line of dots.
+
+    A matrix that is printed a few columns at a time is put back together.
+    """
     text = _NO_RESULT.sub(lambda match: spaces(match.group()), original)
     parts: list[list[list[Numeral]]] = [[]]
     scale, first_row, row = 1.0, None, None
@@ -65,6 +69,7 @@ def count_numbers(output: str) -> int:
 
 
 def judge_output(document: Document, span: Span, fresh: str) -> Finding:
+    """Compare the output printed at `span` with what the code prints, which is `fresh`."""
     printed = span.of(document.text)
     parts, own = read_output(printed), [numeral for part in read_output(fresh) for numeral in part]
     count, pairs = sum(map(len, parts)), _paired(parts, own)
@@ -94,15 +99,19 @@ def judge_output(document: Document, span: Span, fresh: str) -> Finding:
 
 
 def same_words(document: Document, span: Span, fresh: str, pattern: re.Pattern[str]) -> Finding | None:
-    """A failure unless the output shows the words of `pattern` that the fresh one does, less any that it skips."""
+    """Return a failure if the printed and fresh outputs differ in the words that `pattern` finds, or else None.
+
+    A printed output that is shortened with a line of dots may leave some words out.
+    """
     printed = span.of(document.text)
     shown, own = pattern.findall(printed), pattern.findall(fresh)
-    rest = iter(own)
-    is_part = len(read_output(printed)) > 1 and all(word in rest for word in shown)
+    remaining = iter(own)
+    is_part = len(read_output(printed)) > 1 and all(word in remaining for word in shown)
     return None if shown == own or is_part else _unlike(document, span, "the report has other verdicts", fresh)
 
 
 def _unlike(document: Document, span: Span, how: str, fresh: str) -> Finding:
+    """Return the finding for an output that differs in more than its numbers, and so cannot be updated."""
     lines = [line[:160] for line in fresh.splitlines() if line.strip()]
     shown = "\n".join(lines[:12] + ["..."] * (len(lines) > 12)) or "(nothing)"
     message = f"{document.place(span.start)}: {how}. It now prints:\n{shown}"
@@ -115,7 +124,10 @@ def _words(output: str) -> list[str]:
 
 
 def _paired(parts: _Parts, own: Sequence[Numeral]) -> list[tuple[Numeral, Numeral]] | None:
-    """The first part lies at the start and the last at the end; one between them, where it first fits best."""
+    """Pair each printed number with a fresh one, or return None if their counts do not fit.
+
+    The first part is placed at the start and the last at the end. A part between them goes where it first fits best.
+    """
     spare = len(own) - sum(map(len, parts))
     if spare < 0 or (spare and len(parts) == 1):
         return None
@@ -134,7 +146,10 @@ def _paired(parts: _Parts, own: Sequence[Numeral]) -> list[tuple[Numeral, Numera
 
 
 def _precision(numeral: Numeral) -> Printed:
-    """A program writes 2 or 1.5 for exactly that, but 0.0278 or 123.46 for something near."""
+    """Return a fresh number with the rounding that its digits imply.
+
+    A program writes 2 or 1.5 for exactly that value, but 0.0278 or 123.46 for a value near it.
+    """
     is_rounded = numeral.decimals >= 4 or (
         not numeral.is_whole and len(numeral.digits.replace(".", "").lstrip("0")) >= 4
     )
@@ -154,7 +169,7 @@ def _is_noise(a: float, b: float) -> bool:
 
 
 def _like(printed: Numeral, fresh: Numeral) -> str:
-    """The fresh number in the printed one's format, unless that would hide it or invent digits."""
+    """Return the fresh number in the printed one's format, unless that would hide the change or invent digits."""
     value = fresh.printed.value
     if fresh.match["word"] or (printed.scale == fresh.scale == 1 and (printed.is_whole or printed.match["word"])):
         return fresh.text
@@ -164,7 +179,7 @@ def _like(printed: Numeral, fresh: Numeral) -> str:
 
 
 def _subject(output: str, numeral: Numeral) -> str:
-    """The name that the number is printed under, on its own line or on one above."""
+    """Return the name that the number is printed under, on its own line or on one above."""
     before = output[max(0, numeral.span.start - 2000) : numeral.span.start]
     names = re.findall(r"(?<![\w.])([^\W\d]\w{0,40}(?:\([\w, ]{1,20}\))?) ?[=:]", re.sub(r"Columns? .*", "", before))
     is_beside = re.search(r"[=:] *$", before)

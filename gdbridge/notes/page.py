@@ -10,10 +10,10 @@ from pathlib import Path
 from gdbridge.errors import GdbridgeError
 from gdbridge.files import read_text
 from gdbridge.notes.console import shown_commands
-from gdbridge.notes.directives import Directive, find_comments, read_tie
+from gdbridge.notes.directives import Directive, find_comments, read_selection
 from gdbridge.notes.document import SIZE_LIMIT, Document, Span, blanked
 from gdbridge.notes.entries import Reader
-from gdbridge.notes.examples import Example, Tie, Vocabulary
+from gdbridge.notes.examples import CaseSelection, Example, Vocabulary
 from gdbridge.notes.listings import Fence, Listing, fenced_listings, find_fences
 from gdbridge.notes.markup import undecorated
 from gdbridge.notes.notebook import read_notebook
@@ -23,11 +23,13 @@ from gdbridge.notes.tables import PageTable, aligned_table, find_tables
 
 SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".tex", ".html", ".htm", ".txt", ".tsv", ".ipynb")
 _BREAK = re.compile(r"\n[ \t>]*\n|(?i:</p>|</h\d>)")
-_REACH = 3  # a heading and a lead-in may stand between a directive and its example
+_REACH = 3  # blocks, since a heading and a lead-in may stand between a directive and its example
 
 
 @dataclass(eq=False)
 class Page:
+    """Everything that there is to check in one file of notes."""
+
     document: Document
     examples: list[Example] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
@@ -37,7 +39,7 @@ class Page:
 
     @property
     def names(self) -> list[str]:
-        """The names of the results that checking it gives, in order."""
+        """The names of the results that checking the page gives, in order."""
         starts = [
             *(example.start for example in self.examples if not example.is_blank),
             *(listing.output.start for listing in self.listings if listing.output),
@@ -47,8 +49,13 @@ class Page:
         return list(dict.fromkeys(map(self.document.name, sorted(starts))))
 
 
-def read_page(path: Path, vocabulary: Callable[[Tie], Vocabulary], default: Tie | None = None) -> Page:
-    """`default` ties the tables and sentences that no directive does."""
+def read_page(
+    path: Path, vocabulary: Callable[[CaseSelection], Vocabulary], default: CaseSelection | None = None
+) -> Page:
+    """Read a file's examples, code blocks and commands.
+
+    Tables and sentences that have no directive are tied to `default`, if it is given.
+    """
     content = read_text(path, SIZE_LIMIT)
     suffix = path.suffix.lower()
     document, cells, outputs = (
@@ -63,7 +70,7 @@ def read_page(path: Path, vocabulary: Callable[[Tie], Vocabulary], default: Tie 
     scan = _Scan(page, blanked(prose, comments), fences, vocabulary)
     for directive, following in zip(directives, [*directives[1:], None], strict=False):
         try:
-            scan.obey(directive, following.span.start if following else len(text))
+            scan.apply(directive, following.span.start if following else len(text))
         except GdbridgeError as error:
             page.faults[directive.span.start] = _placed(error, document, directive.span.start)
     if default:
@@ -81,6 +88,7 @@ def _is_inside(offset: int, spans: list[Span]) -> bool:
 
 
 def _placed(error: GdbridgeError, document: Document, offset: int) -> str:
+    """Return the error's message, starting with the file and line."""
     return str(error) if str(error).startswith(f"{document.path}, line") else f"{document.place(offset)}: {error}"
 
 
@@ -93,9 +101,11 @@ _Block = PageTable | Fence | _Paragraph
 
 
 class _Scan:
-    """The page's tables, paragraphs and code blocks in order, each of which is tied at most once."""
+    """A pass over the page's tables, paragraphs and code blocks, which ties each to a case at most once."""
 
-    def __init__(self, page: Page, prose: str, fences: list[Fence], vocabulary: Callable[[Tie], Vocabulary]) -> None:
+    def __init__(
+        self, page: Page, prose: str, fences: list[Fence], vocabulary: Callable[[CaseSelection], Vocabulary]
+    ) -> None:
         self.page = page
         self.vocabulary = vocabulary
         self.text = undecorated(prose)
@@ -121,7 +131,8 @@ class _Scan:
             start = after
         return found
 
-    def obey(self, directive: Directive, limit: int) -> None:
+    def apply(self, directive: Directive, limit: int) -> None:
+        """Apply a directive to the blocks that follow it and start before `limit`."""
         first = bisect_left(self._blocks, directive.span.end, key=lambda block: block.span.start)
         near = [block for block in self._blocks[first : first + _REACH] if block.span.start < limit]
         if directive.words == "skip":
@@ -133,13 +144,14 @@ class _Scan:
             self.page.commands += shown_commands(self.page.document, near[0])
             self.skipped.add(near[0])
         else:
-            self._tie_first(near, read_tie(directive.words, self.page.document.path.parent))
+            self._tie_first(near, read_selection(directive.words, self.page.document.path.parent))
 
-    def _tie_first(self, near: list[_Block], tie: Tie) -> None:
-        vocabulary = self.vocabulary(tie)
+    def _tie_first(self, near: list[_Block], selection: CaseSelection) -> None:
+        """Tie the first of these blocks that states values. Raise GdbridgeError if none does."""
+        vocabulary = self.vocabulary(selection)
         for block, following in zip(near, [*near[1:], None], strict=False):
             self._taken.add(block.span.start)
-            found = self._examples(block, tie, needs_step=False)
+            found = self._examples(block, selection, needs_step=False)
             self.page.examples += found
             if isinstance(following, PageTable) and not isinstance(block, PageTable):
                 # Words that lead into a table are tied along with it.
@@ -163,13 +175,14 @@ class _Scan:
     def _untied(self, table: PageTable | Fence) -> str:
         return f"{self.page.document.place(table.span.start)}: a table that is tied to no case"
 
-    def tie_the_rest(self, tie: Tie) -> None:
+    def tie_the_rest(self, selection: CaseSelection) -> None:
+        """Tie every block that no directive has taken to this case."""
         document = self.page.document
         for block in self._blocks:
             if block.span.start in self._taken or (isinstance(block, Fence) and block.kind not in ("tsv", "csv")):
                 continue
             try:
-                found = self._examples(block, tie, needs_step=True)
+                found = self._examples(block, selection, needs_step=True)
             except GdbridgeError as error:
                 self.page.faults[block.span.start] = _placed(error, document, block.span.start)
                 continue
@@ -177,8 +190,8 @@ class _Scan:
             if not found and not isinstance(block, _Paragraph):
                 self.page.remarks.append(self._untied(block))
 
-    def _examples(self, block: _Block, tie: Tie, needs_step: bool) -> list[Example]:
-        document, vocabulary = self.page.document, self.vocabulary(tie)
+    def _examples(self, block: _Block, selection: CaseSelection, needs_step: bool) -> list[Example]:
+        document, vocabulary = self.page.document, self.vocabulary(selection)
         is_fence = isinstance(block, Fence)
         span = block.body if isinstance(block, Fence) else block.span
         reader = Reader(document, self._text_with_fences if is_fence else self.text, span)
@@ -186,10 +199,10 @@ class _Scan:
             block if isinstance(block, PageTable) else aligned_table(document.text if is_fence else self._prose, span)
         )
         has_equations = table is not block and re.search(r"(?<![-+=])[=≈](?![+=])", span.of(reader.text))
-        if table and not has_equations and (found := table_examples(table, reader, tie, vocabulary)):
+        if table and not has_equations and (found := table_examples(table, reader, selection, vocabulary)):
             return found
         is_prose = isinstance(block, _Paragraph) or (isinstance(block, Fence) and block.kind == "math")
-        example = paragraph_example(reader, tie, vocabulary, needs_step) if is_prose else None
+        example = paragraph_example(reader, selection, vocabulary, needs_step) if is_prose else None
         return [example] if example else []
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Running a page's code blocks in order, and holding each output against what its block prints."""
+"""Running a page's code blocks in order, and comparing each printed output with what its block prints."""
 
 import re
 from collections.abc import Sequence
@@ -19,11 +19,14 @@ from gdbridge.notes.page import Page
 from gdbridge.notes.script import END, VALUE, Unreadable, as_program
 from gdbridge.options import Options
 
-_LEFT_OUT_LIMIT = 30  # each costs another run
+_LEFT_OUT_LIMIT = 30  # blocks; each one left out costs another run
 
 
 def judge_listings(page: Page, options: Options) -> list[Finding]:
-    """Each page gets processes of its own, so nothing carries over from another."""
+    """Run the page's code blocks and return a finding for each output.
+
+    Each page gets processes of its own, so that nothing carries over from another.
+    """
 
     def judged(language: Language) -> list[Finding]:
         listings = [listing for listing in page.listings if listing.language == language]
@@ -37,7 +40,10 @@ def judge_listings(page: Page, options: Options) -> list[Finding]:
 
 
 class _Script:
-    """Notes also show fragments that cannot run. One that fails, and has no output to check, is left out."""
+    """A page's code blocks of one language, run as one script.
+
+    Notes also show fragments that cannot run, so a block that fails and has no output to check is left out.
+    """
 
     def __init__(self, page: Page, listings: Sequence[Listing], session: Session, options: Options) -> None:
         self.page, self.listings, self.session, self.options = page, listings, session, options
@@ -52,7 +58,7 @@ class _Script:
         )[0]
 
     def _attempt(self) -> tuple[Run, Listing | None]:
-        """A run, and the block that stopped it where that is known."""
+        """Run the script. Return the run, and the block that stopped it if that is known."""
         try:
             run = self._run()
         except Unreadable as error:
@@ -88,11 +94,17 @@ class _Script:
             findings |= self._unrepeatable(findings, printed)
         self.page.remarks += [f"a block that fails and shows no output ({why})" for why in self.left_out.values()]
         unreached = [listing for listing in checked if listing not in printed]
-        failed = [self._error(listing, self._why(run, first=listing is unreached[0])) for listing in unreached]
-        return [self._wary(listing, finding) for listing, finding in findings.items()] + failed
+        failed = [
+            self._error(listing, self._why_unreached(run, first=listing is unreached[0])) for listing in unreached
+        ]
+        return [self._noting_earlier_failure(listing, finding) for listing, finding in findings.items()] + failed
 
     def _judged(self, listing: Listing, printed: str) -> Finding:
-        """A notebook shows a cell's last value. Markdown may, if it was made from one."""
+        """Compare a block's output in the notes with what it printed.
+
+        A notebook also shows a cell's last value, and so may Markdown that was made from one. That value is included
+        unless the block is in Markdown and its prints alone have the right count of numbers.
+        """
         assert listing.output
         output, _, value = printed.partition(VALUE)
         wanted = listing.output.of(self.document.text)
@@ -100,12 +112,14 @@ class _Script:
         return judge_output(self.document, listing.output, output if is_whole else output + value)
 
     def _unrepeatable(self, findings: dict[Listing, Finding], printed: dict[Listing, str]) -> dict[Listing, Finding]:
+        """Run the script again, and return an error for each failing block that prints something else this time."""
         again = dict(zip(self.listings, self._run().printed.split(f"\n{END}\n")[1:-1], strict=False))
         why = "the code draws random numbers, and prints others on each run. Set a seed in it."
         failing = [listing for listing, finding in findings.items() if finding.result.verdict != "match"]
         return {listing: self._error(listing, why) for listing in failing if again.get(listing) != printed[listing]}
 
-    def _why(self, run: Run, first: bool) -> str:
+    def _why_unreached(self, run: Run, first: bool) -> str:
+        """Return why an output was not reached. `first` says that it is the earliest such output."""
         error = self.failure or run.error
         if not first:
             return "this output is not checked, since the code above it did not finish."
@@ -124,8 +138,11 @@ class _Script:
         result = plain_result(self.document, start, "error", f"{self.document.place(start)}: {why}")
         return Finding(self.document, start, result)
 
-    def _wary(self, listing: Listing, finding: Finding) -> Finding:
-        """The numbers may be off only because a block above was left out."""
+    def _noting_earlier_failure(self, listing: Listing, finding: Finding) -> Finding:
+        """Return the finding with a warning and no edits if it fails below a block that was left out.
+
+        Its numbers may be off only because that block did not run.
+        """
         above = [why for other, why in self.left_out.items() if other.start < listing.start]
         if not above or finding.result.verdict == "match":
             return finding

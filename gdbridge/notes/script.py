@@ -25,7 +25,7 @@ _SHOW = "(lambda value: value is None or print({!r}, repr(value), sep='\\n'))(("
 
 
 class Unreadable(GdbridgeError):
-    """One block is not valid code."""
+    """The error for a block that is not valid code."""
 
     def __init__(self, listing: Listing, message: str) -> None:
         super().__init__(message)
@@ -33,7 +33,10 @@ class Unreadable(GdbridgeError):
 
 
 def as_program(path: Path, listings: Sequence[Listing], left_out: set[Listing]) -> Program:
-    """Every line of Markdown keeps its number, so that errors name the page's own lines."""
+    """Join the blocks into one program, with those in `left_out` emptied.
+
+    Every line of Markdown keeps its number, so that errors name the page's own lines.
+    """
     language = listings[0].language
     sources = [_block(path, listing, "" if listing in left_out else listing.code) for listing in listings]
     codes, ending = ([s.text for s in sources], "") if language == "python" else _with_redefinitions(sources)
@@ -49,7 +52,7 @@ def as_program(path: Path, listings: Sequence[Listing], left_out: set[Listing]) 
 
 
 def _block(path: Path, listing: Listing, code: str) -> Source:
-    """Valid code of as many lines, ending where a statement may follow."""
+    """Return the block as valid code with the same number of lines, ending where a statement may follow."""
     source = python_source(path, without_magics(code)) if listing.language == "python" else Source(path, code, "octave")
     if listing.fails:  # it runs as far as it can, as it did for the author
         quoted = json.dumps(source.text, ensure_ascii=False)
@@ -62,7 +65,7 @@ def _block(path: Path, listing: Listing, code: str) -> Source:
 
 
 def _showing_values(source: Source, listing: Listing) -> str:
-    """Python that prints its last expression as a notebook does, or each one as the prompt does."""
+    """Return the Python rewritten to print its last expression as a notebook does, or each one as the prompt does."""
     above = (listing.line or 1) - 1
     padded = replace(source, text="\n" * above + source.text)
     try:
@@ -84,7 +87,10 @@ def _functions(source: Source) -> list[Routine]:
 
 
 def _with_redefinitions(sources: Sequence[Source]) -> tuple[list[str], str]:
-    """Octave code in which a function that is defined twice means, in each block, its latest version."""
+    """Rewrite Octave blocks so that each one calls the latest version of a function that is defined twice.
+
+    Return the blocks' code, and the forwarding functions to put at the end of the script.
+    """
     defined = [_functions(source) for source in sources]
     repeated = {name for name, n in Counter(f.name for functions in defined for f in functions).items() if n > 1}
     codes = []

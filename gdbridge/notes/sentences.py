@@ -7,7 +7,7 @@ from gdbridge.errors import GdbridgeError
 from gdbridge.names import meaning
 from gdbridge.notes.document import Span, split
 from gdbridge.notes.entries import Reader
-from gdbridge.notes.examples import Claim, Example, Tie, Vocabulary
+from gdbridge.notes.examples import CaseSelection, Claim, Example, Vocabulary
 from gdbridge.notes.labels import Label, read_label
 from gdbridge.notes.markup import spelled
 from gdbridge.notes.numerals import Numeral
@@ -51,8 +51,13 @@ class _StatedValue:
     is_equation: bool
 
 
-def paragraph_example(reader: Reader, tie: Tie, vocabulary: Vocabulary, needs_step: bool) -> Example | None:
-    """The values stated in the reader's region; with `needs_step`, only in sentences that say at which step."""
+def paragraph_example(
+    reader: Reader, selection: CaseSelection, vocabulary: Vocabulary, needs_step: bool
+) -> Example | None:
+    """Return the values stated in the reader's region as an example, or None if no result is stated.
+
+    With `needs_step`, only sentences that name a step are read.
+    """
     document, text = reader.document, reader.text
     claims: list[Claim] = []
     seen: set[int] = set()  # offsets of the values that are accounted for
@@ -90,11 +95,14 @@ def paragraph_example(reader: Reader, tie: Tie, vocabulary: Vocabulary, needs_st
         for match in decimals
         if match.start() not in seen
     ]
-    return Example(document, claims[0].span.start, tie, claims, tuple(faults), tuple(remarks))
+    return Example(document, claims[0].span.start, selection, claims, tuple(faults), tuple(remarks))
 
 
 def _statements(reader: Reader, sentence: Span) -> list[_StatedValue]:
-    """In a chain such as `J = 26/6 = 4.3333`, each bare value belongs to the first name."""
+    """Return the values that a sentence states, each with the text that names it.
+
+    In a chain such as `J = 26/6 = 4.3333`, each bare value belongs to the first name.
+    """
     text = reader.text
     found: list[_StatedValue] = []
     relations = list(_RELATION.finditer(text, sentence.start, sentence.end))
@@ -117,14 +125,14 @@ def _statements(reader: Reader, sentence: Span) -> list[_StatedValue]:
 
 
 def _is_formula(text: str) -> bool:
-    """Whether what lies between two equals signs is all one formula, with no new name at its end."""
+    """Return whether the text between two equals signs is all one formula, with no new name at its end."""
     bare = _BRACKETED.sub("0", text).strip().rstrip("\\").strip()
     breaks = re.search(r"[,;]\s|\n|\\\\|(?<![\\\w])[a-z]{2,}\s+[^-+*/\s]", bare)
     return not breaks and bool(re.search(r"[-+−*/×·]|\\(?:frac|cdot|times)", bare))
 
 
 def _value_span(reader: Reader, piece: Span) -> Span | None:
-    """The number or list that opens the piece, unless it only begins a formula."""
+    """Return the span of the number or list that opens the piece, or None if there is none or it begins a formula."""
     text = reader.text
     start = piece.end - len(piece.of(text).lstrip(" \t\n{"))
     match = _BRACKETED.match(text, start, piece.end) or _COLUMN_VECTOR.match(text, start, piece.end)
@@ -138,7 +146,7 @@ def _value_span(reader: Reader, piece: Span) -> Span | None:
 
 
 def _labels(left: str, vocabulary: Vocabulary, count: int) -> list[Label]:
-    """The name that ends the text, or each name of a tuple such as (θ₀, θ₁)."""
+    """Return the label of the name that ends the text, or of each name in a tuple such as (θ₀, θ₁)."""
     names = vocabulary.names
     listed = re.search(r"(?<![^\s])[(\[]([^()\[\]]*,[^()\[\]]*)[)\]]\s*$", left)
     if listed and count > 1:
@@ -157,7 +165,11 @@ def _labels(left: str, vocabulary: Vocabulary, count: int) -> list[Label]:
 def _steps(
     text: str, statements: list[_StatedValue], phrases: list[re.Match[str]], earlier: int | None
 ) -> list[int | None]:
-    """Each statement's step: a phrase right after its value, else the last before it, else the next."""
+    """Return each statement's step.
+
+    It comes from a phrase right after the value, or else the last phrase before it, or else the next one. With no
+    phrase, it is `earlier`, the step of the previous sentence.
+    """
     trailing = {
         statement: phrase
         for statement in statements

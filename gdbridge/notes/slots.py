@@ -16,7 +16,10 @@ from gdbridge.notes.numerals import Numeral
 
 @dataclass(frozen=True, eq=False)
 class Slot:
-    """One element at one step. A step of None is an output, an input, or the end of the run."""
+    """One element of a variable at one step, and the numeral printed for it.
+
+    The step is None for an output, an input, or the end of the run.
+    """
 
     claim: Claim
     step: int | None
@@ -29,7 +32,7 @@ class Slot:
 
     @property
     def what(self) -> str:
-        """The element, counted as the notes count it."""
+        """The element's name and step for a message, with the index counted as the notes count it."""
         label = self.claim.label
         forms = {None: "{}_{}", 0: "{}_{}", 1: "{}({})"}
         own = self.index and label.index is not None
@@ -46,6 +49,7 @@ class Values:
     inputs: Mapping[str, Value] = field(default_factory=dict)
 
     def of(self, variable: str, step: int | None) -> Array | None:
+        """Return the variable's elements at a step, or None if there are none. A step of None means the run's end."""
         series = self.steps.get(variable)
         if series and step is not None:
             return series.between(step, step + 1)[0] if series.start <= step < series.stop else None
@@ -57,7 +61,7 @@ class Values:
         return given.ravel() if isinstance(given, np.ndarray) else None
 
     def at(self, slot: Slot, step: int | None = None) -> complex | None:
-        """The slot's value, at another step if one is given."""
+        """Return the slot's value, at another step if one is given, or None if there is no such value."""
         elements = self.of(slot.variable, slot.step if step is None else step)
         index = (*slot.index, 0)[0]
         return elements[index].item() if elements is not None and index < len(elements) else None
@@ -67,12 +71,13 @@ class Values:
 
 
 def step_of(claim: Claim) -> int | None:
+    """Return the step that a claim is about, allowing for a label such as theta^(2) or x_{k+1}."""
     step = claim.step if claim.label.step is None else claim.label.step
     return None if step is None else step + claim.label.shift
 
 
 def placed(example: Example, values: Values) -> tuple[list[Slot], list[str]]:
-    """The example's slots, and what is wrong with the claims that have none."""
+    """Return the example's slots, and messages about the claims that cannot be given any."""
     subscripts: dict[str, set[int]] = {}
     for claim in example.claims:
         if claim.label.index is not None and claim.label.base != 1:

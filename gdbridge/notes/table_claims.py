@@ -1,4 +1,4 @@
-"""From a table's cells to claims."""
+"""Reading a table's cells as claims about a case."""
 
 import re
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from gdbridge.errors import GdbridgeError
 from gdbridge.notes.document import Span
 from gdbridge.notes.entries import Reader
-from gdbridge.notes.examples import Claim, Example, Tie, Vocabulary
+from gdbridge.notes.examples import CaseSelection, Claim, Example, Vocabulary
 from gdbridge.notes.labels import Label, is_step_header, read_label
 from gdbridge.notes.markup import spelled
 from gdbridge.notes.tables import PageTable
@@ -24,20 +24,29 @@ _ROW_LABEL = re.compile(
 )
 
 
-def table_examples(table: PageTable, reader: Reader, tie: Tie, vocabulary: Vocabulary) -> list[Example]:
-    """One example, or one for each set of inputs that its rows give. None if no column is a result."""
+def table_examples(table: PageTable, reader: Reader, selection: CaseSelection, vocabulary: Vocabulary) -> list[Example]:
+    """Return one example for each set of inputs that the table's rows give, or [] if no column is a result.
+
+    A table with no result among its headers is also tried transposed.
+    """
     rows = [row for row in table.rows if any(cell and cell.of(reader.text).strip() for cell in row)]
-    grid = _Grid(rows, reader, tie, vocabulary, table.separator)
-    if not grid.results and not tie.columns and len(rows) * max(map(len, rows), default=0) < 10 * sum(map(len, rows)):
-        grid = _Grid([list(column) for column in zip_longest(*rows)], reader, tie, vocabulary, None)
+    grid = _Grid(rows, reader, selection, vocabulary, table.separator)
+    if (
+        not grid.results
+        and not selection.columns
+        and len(rows) * max(map(len, rows), default=0) < 10 * sum(map(len, rows))
+    ):
+        grid = _Grid([list(column) for column in zip_longest(*rows)], reader, selection, vocabulary, None)
     return grid.examples(table.span.start) if grid.results else []
 
 
 @dataclass(eq=False)
 class _Grid:
+    """A table's rows, with what each column stands for."""
+
     rows: list[_Row]
     reader: Reader
-    tie: Tie
+    selection: CaseSelection
     vocabulary: Vocabulary
     separator: str | None  # None where the table is read sideways, so that a row cannot be lengthened
 
@@ -51,21 +60,23 @@ class _Grid:
             found = [self._column(text) for text in texts]
             if any(re.match(r"\W*\d", text) for text in texts):
                 break
-            if any(found) or self.tie.columns:
+            if any(found) or self.selection.columns:
                 self.body = self.rows[i + 1 :]
                 for j, (text, column) in enumerate(zip(texts, found, strict=True)):
                     if text:
                         self.headers[j], self.columns[j] = text, column
-        if self.tie.columns:
+        if self.selection.columns:
             self._name_columns(width)
         elif width and not self.headers[0] and "step" not in self.columns and self.vocabulary.steps:
             self.columns[0] = "step"  # an index column, as pandas prints it
 
     def _name_columns(self, width: int) -> None:
-        if len(self.tie.columns) != width:
+        if len(self.selection.columns) != width:
             place = self.reader.document.place(self.reader.region.start)
-            raise GdbridgeError(f"{place}: the table has {width} columns, but `columns` names {len(self.tie.columns)}.")
-        self.headers = list(self.tie.columns)
+            raise GdbridgeError(
+                f"{place}: the table has {width} columns, but `columns` names {len(self.selection.columns)}."
+            )
+        self.headers = list(self.selection.columns)
         self.columns = ["ignored" if name == "-" else self._column(name) for name in self.headers]
 
     def _text(self, cell: Span | None) -> str:
@@ -76,16 +87,17 @@ class _Grid:
         is_result = label and label.variable in self.vocabulary.results
         if is_step_header(header) and self.vocabulary.steps and not is_result:
             return "step"
-        # Down a table, a time is where each step has got to, not where each run starts.
+        # A column of times gives the time that each step has reached, so it is not read as the input start time.
         return None if label and not is_result and label.variable in ("t", "t0", "time") else label
 
     @property
     def results(self) -> list[int]:
+        """The indices of the columns that hold results."""
         return [j for j, c in enumerate(self.columns) if isinstance(c, Label) and c.variable in self.vocabulary.results]
 
     def examples(self, start: int) -> list[Example]:
         document = self.reader.document
-        faults, remarks = self._untied(document.place(start))
+        faults, remarks = self._unknown_columns(document.place(start))
         groups: dict[tuple[tuple[str, float], ...], list[Claim]] = {}
         for row in self.body:
             try:
@@ -99,11 +111,14 @@ class _Grid:
                 faults.append(str(error))
         found = [
             Example(
-                document, claims[0].span.start, replace(self.tie, inputs={**self.tie.inputs, **dict(given)}), claims
+                document,
+                claims[0].span.start,
+                replace(self.selection, inputs={**self.selection.inputs, **dict(given)}),
+                claims,
             )
             for given, claims in groups.items()
             if claims
-        ] or [Example(document, start, self.tie, [])]
+        ] or [Example(document, start, self.selection, [])]
         found[0] = replace(found[0], start=start, remarks=tuple(remarks))
         printed = [
             (claim.label, numeral) for example in found for claim in example.claims for numeral in claim.numerals
@@ -111,7 +126,8 @@ class _Grid:
         models = dict(sorted(printed, key=lambda pair: pair[1].decimals))
         return [replace(example, faults=tuple(faults[:_FAULT_LIMIT]), models=models) for example in found]
 
-    def _untied(self, place: str) -> tuple[list[str], list[str]]:
+    def _unknown_columns(self, place: str) -> tuple[list[str], list[str]]:
+        """Return faults for the unrecognised columns that hold numbers, and remarks for those that hold none."""
         faults, remarks = [], []
         for j, (header, column) in enumerate(zip(self.headers, self.columns, strict=True)):
             cells = " ".join(self._text(row[j]) for row in self.body if j < len(row))
@@ -127,6 +143,7 @@ class _Grid:
         return faults, remarks
 
     def _row(self, row: _Row) -> tuple[tuple[tuple[str, float], ...], list[Claim]]:
+        """Return the inputs that a row sets, and its claims."""
         cells = [cell for cell in row if cell]
         if not cells or all(not text or _NO_VALUE.fullmatch(text) for text in map(self._text, row)):
             return (), []
@@ -171,7 +188,7 @@ class _Grid:
         raise GdbridgeError(f"{place}: the row's step is {text[:40]!r}. Write a whole number; the start is step 0.")
 
     def _trimmed(self, cell: Span) -> Span:
-        """A cell without its padding. What fills an empty one goes after its first space."""
+        """Return a cell's span without its padding. For an empty cell, return the point after its first space."""
         text = cell.of(self.reader.document.text)
         if not text.strip():
             inside = cell.start + text.startswith(" ")

@@ -24,7 +24,10 @@ _SPAN_LIMIT = 100  # columns or rows that one merged cell may cover
 
 @dataclass(frozen=True)
 class PageTable:
-    """A cell that a merged one covers is None. `separator` is what goes before a cell added to a short row."""
+    """A table on a page, as rows of cell spans.
+
+    A cell that a merged cell covers is None. `separator` is what goes before a cell added to a short row.
+    """
 
     span: Span
     rows: list[list[Span | None]]
@@ -41,7 +44,7 @@ def find_tables(text: str) -> list[PageTable]:
 
 
 def aligned_table(text: str, span: Span) -> PageTable | None:
-    """Plain lines as a table, if one separator gives each the same number of cells."""
+    """Return plain lines as a table if one separator gives each the same number of cells, or else None."""
     lines = [line for line in lines_of(text, span) if not _RULE.fullmatch(line.of(text))]
     for separator in _SEPARATORS if len(lines) > 1 else ():
         rows = [[cell for cell in split(text, line, separator) if cell.of(text).strip()] for line in lines]
@@ -51,7 +54,10 @@ def aligned_table(text: str, span: Span) -> PageTable | None:
 
 
 def _runs(text: str, mark: str) -> Iterator[list[Span]]:
-    """Runs of lines that hold the mark. A numbered row after blank lines, or one line of words, carries a run on."""
+    """Yield each run of consecutive lines that contain the mark.
+
+    A run continues across blank lines, and one line of words, if the next row starts with a number.
+    """
     numbered = re.compile(rf"[ >|*$\"]*\d+[ *$\"]*{re.escape(mark)}")
     run: list[Span] = []
     gap: list[str] = []

@@ -1,4 +1,4 @@
-"""Results in, text out."""
+"""Rendering reports as text, JSON, JUnit XML or HTML."""
 
 from collections.abc import Iterable
 from importlib import import_module
@@ -11,7 +11,7 @@ FORMATS = {"text": "terminal", "json": "json_report", "junit": "junit", "html": 
 
 
 def pieces(report: "Report", form: str) -> Iterable[str]:
-    """A report for writing out. JSON comes piece by piece, since a million steps are large."""
+    """Return a report as pieces of text to write out. JSON comes in many, since a million steps make a large text."""
     if form != "json":
         return [render(report, form)]
     from gdbridge.report import json_report
@@ -20,5 +20,5 @@ def pieces(report: "Report", form: str) -> Iterable[str]:
 
 
 def render(report: "Report", form: str = "text") -> str:
-    """A report in one of FORMATS, without colour."""
+    """Return a report in one of FORMATS, without colour."""
     return str(import_module(f"gdbridge.report.{FORMATS[form]}").render(report))

@@ -26,7 +26,11 @@ _PRINTED_LIMIT = 2000  # characters
 
 @dataclass(frozen=True)
 class ShownResult:
-    """A result as it is shown. `shown` is its smallest case, if it has one."""
+    """A result with its table and figures.
+
+    `shown` is the result of its smallest case if it has one, and otherwise the result itself. `alike` counts the cases
+    that fail in the same way.
+    """
 
     result: Result
     shown: Result
@@ -37,7 +41,7 @@ class ShownResult:
 
 @cache
 def templates(*packages: str) -> jinja2.Environment:
-    """The report's templates, and those of `packages`."""
+    """Return a Jinja environment with the report's templates and those of `packages`."""
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader([jinja2.PackageLoader(name) for name in (*packages, __package__)]),
         autoescape=True,
@@ -62,13 +66,16 @@ def render(report: Report) -> str:
 
 
 def table_of(result: Result, row_limit: int = 14) -> Table | None:
-    """The steps, unless it is an output that differs."""
+    """Return the table of steps, or that of the outputs if an output differs first or there are no steps."""
     in_steps = not result.first_difference or result.first_difference.step is not None
     return (step_table(result, row_limit) if in_steps else None) or output_table(result)
 
 
 def _findings(found: list[Group]) -> tuple[list[list[ShownResult]], bool]:
-    """Each group's findings, and whether any lost its figures or table. A group that matches shows its first case."""
+    """Return the results to show for each group, and whether any lost its figures or table to the size limits.
+
+    A group that matches shows its first case.
+    """
     budget, count, abridged = _FIGURE_BUDGET, 0, False
     findings: list[list[ShownResult]] = [[] for _ in found]
     for group, own in zip(found, findings, strict=True):

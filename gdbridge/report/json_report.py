@@ -23,7 +23,10 @@ def render(report: Report) -> str:
 
 
 def pieces(report: Report) -> Iterator[str]:
-    """Yield the text bit by bit, all ASCII. Held whole, a million steps take more memory than computing them did."""
+    """Yield the report as pieces of ASCII text.
+
+    Held as one string, a million steps would take more memory than computing them did.
+    """
     whole = {"schema": SCHEMA, "verdict": report.verdict, "message": report.summary, "counts": report.counts}
     yield from _encode({**whole, **report.extra, "results": [_result(r) for r in report.results]})
     yield "\n"
@@ -76,6 +79,7 @@ def _encode(value: Any) -> Iterator[str]:
 
 
 def _strict(value: Any) -> str:
+    """Return a value as strictly valid JSON, which has no bare NaN or Infinity."""
     plain = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     try:
         return json.dumps(plain, allow_nan=False)

@@ -1,4 +1,4 @@
-"""The cost of a least-squares problem, as the ground that figures of its descent are drawn on."""
+"""The cost surface of a least-squares problem, on which the figures of a descent are drawn."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -21,14 +21,14 @@ Columns = tuple[tuple[str, int], ...]  # each parameter's step variable, and its
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    """J(theta) = |X theta - y|^2 / 2m."""
+    """The least-squares cost J(theta) = |X theta - y|^2 / 2m for one data set."""
 
     X: Array
     y: Array
 
     @classmethod
     def of(cls, inputs: Mapping[str, Value]) -> "Landscape | None":
-        """None unless the inputs hold data that determine the parameters."""
+        """Return the cost for the data among these inputs, or None unless that data determines the parameters."""
         arrays = {meaning(n): v for n, v in inputs.items() if isinstance(v, np.ndarray) and np.isrealobj(v)}
         X, y = arrays.get("features"), arrays.get("targets")
         if (points := arrays.get("points")) is not None and points.shape[1] == 2:
@@ -47,7 +47,7 @@ class Landscape:
 
     @property
     def size(self) -> int:
-        """The number of parameters. Only two can be drawn."""
+        """The number of parameters. The cost can be drawn only if there are two."""
         return int(self.X.shape[1])
 
     @cached_property
@@ -56,6 +56,7 @@ class Landscape:
 
     @cached_property
     def minimum(self) -> Array:
+        """The parameters at which the cost is least."""
         scale = np.linalg.norm(self.X, axis=0)
         return np.asarray(np.linalg.lstsq(self.X / scale, self.y)[0] / scale)
 
@@ -66,11 +67,12 @@ class Landscape:
 
     @cached_property
     def alpha_limit(self) -> float:
-        """Descent converges for every alpha below this: 2 over the steepest curvature."""
+        """The learning rate below which descent converges, which is 2 over the greatest curvature."""
         return float(2 / np.linalg.eigvalsh(self.hessian)[-1])
 
     @cached_property
     def is_line(self) -> bool:
+        """Whether the model is a straight line, with an intercept and a slope."""
         return self.size == 2 and bool((self.X[:, 0] == 1).all())
 
     def cost(self, thetas: Array) -> Array:
@@ -78,7 +80,10 @@ class Landscape:
         return np.asarray(self.least_cost + ((away @ self.hessian) * away).sum(axis=-1) / 2)
 
     def window(self, start: Array) -> Window:
-        """Round ranges that hold the start and the minimum, and over which each parameter changes J alike."""
+        """Return axes with round ends that include the start and the minimum.
+
+        They are scaled so that each parameter changes J by about as much over its range.
+        """
         steepness = np.sqrt(np.diag(self.hessian))
         reach = float((np.abs(start - self.minimum) * steepness).max())
         least = 1e-3 * float((np.abs(self.minimum) * steepness).max())
@@ -91,7 +96,10 @@ class Landscape:
         return axes[0], axes[1]
 
     def descent_columns(self, result: Result) -> Columns | None:
-        """The step variables that descend this cost, known by a side's first move being along its gradient."""
+        """Return the columns of the step table that descend this cost, or None.
+
+        They are recognised by the first move of either side being parallel to the gradient.
+        """
         for columns in parameter_columns(result, self.size):
             for path in parameter_paths(result, columns):
                 if len(rows := path.rows) > 1 and np.isfinite(rows[:2]).all():
@@ -104,7 +112,7 @@ class Landscape:
 
 
 def parameter_columns(result: Result, size: int) -> Iterator[Columns]:
-    """The columns of the step table that could be the parameters, likeliest first."""
+    """Yield the sets of step-table columns that could be the parameters, likeliest first."""
     widths = {n: s.reference.rows.shape[1] for n, s in result.steps.items() if meaning(n) != "cost"}
     yield from (tuple((name, j) for j in range(size)) for name, width in widths.items() if width == size)
     scalars = [name for name, width in widths.items() if width == 1]
@@ -112,7 +120,7 @@ def parameter_columns(result: Result, size: int) -> Iterator[Columns]:
 
 
 def parameter_paths(result: Result, columns: Columns) -> tuple[Series, Series]:
-    """Each side's parameters, over the steps that have them all."""
+    """Return each side's parameters, over the steps that have them all."""
 
     def path(side: str) -> Series:
         parts = [(getattr(result.steps[name], side), column) for name, column in columns]

@@ -17,12 +17,14 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 
 
 def printable(text: str) -> str:
-    """Users' text without the characters that a terminal or XML would obey or refuse."""
+    """Return the text with the characters escaped that a terminal would act on or XML would reject."""
     return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
 
 
 @dataclass(frozen=True)
 class Group:
+    """Results that are reported together under one name."""
+
     name: str
     results: list[Result]
 
@@ -32,6 +34,7 @@ class Group:
 
     @property
     def headline(self) -> str:
+        """The short summary beside the group's name, such as "2 of 20 cases"."""
         failing = sum(result.verdict != "match" for result in self.results)
         cases = f"{len(self.results)} case{'s' * (len(self.results) != 1)}"
         if failing:
@@ -72,7 +75,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Table:
-    """Rows are (label, reference cells, candidate cells); None stands for rows left out."""
+    """A table of both sides' values. A row is (label, reference cells, candidate cells), or None for rows left out."""
 
     corner: str
     headers: list[str]
@@ -82,7 +85,7 @@ class Table:
 
 
 def step_table(result: Result, row_limit: int = 12, column_limit: int = 4) -> Table | None:
-    """The steps of both sides, cut around the first difference."""
+    """Return both sides' steps, cut down to those around the first difference, or None if there are no steps."""
     if not result.steps:
         return None
     difference = result.first_difference
@@ -113,7 +116,7 @@ def step_table(result: Result, row_limit: int = 12, column_limit: int = 4) -> Ta
 
 
 def output_table(result: Result, row_limit: int = 8) -> Table | None:
-    """The outputs of both sides: the one that differs or, on a match, the start of each."""
+    """Return a table of the output that differs or, on a match, of a few elements of each. Return None if empty."""
     difference, decimals = result.first_difference, _decimals(result)
     rows: list[tuple[str, list[Cell], list[Cell]] | None] = []
     for name, (a, b) in result.outputs.items():
@@ -138,7 +141,7 @@ def _decimals(result: Result) -> int:
 
 
 def _around(every: range, focus: int | None, limit: int, head: int) -> Iterable[int]:
-    """The first few, the last, and as many around the focus as the limit allows."""
+    """Return at most `limit` indices: the first `head`, the last, and as many around the focus as fit."""
     if len(every) <= limit:
         return every
     room = limit - head - 1

@@ -20,12 +20,17 @@ _NOTHING = 1e-290  # an allowance this small only stands for "exactly zero"
 
 
 def by_step(
-    name: str, label: str, sides: Sequence[Series], column: int = 0, parting: int | None = None, floor: float = np.nan
+    name: str,
+    label: str,
+    sides: Sequence[Series],
+    column: int = 0,
+    marked_step: int | None = None,
+    floor: float = np.nan,
 ) -> Figure:
-    """One element of a step variable. `floor` is a level to draw, such as the least cost."""
+    """Plot one element of a step variable on both sides. `floor` is the least cost, which is drawn as a level line."""
     lines = []
     for series in sides:
-        kept = svg.thinned(len(series.rows), None if parting is None else parting - series.start)
+        kept = svg.thinned(len(series.rows), None if marked_step is None else marked_step - series.start)
         lines.append((kept + series.start, series.rows[kept, column].real.astype(float)))
     values = np.concatenate([values for _, values in lines])
     values = values[np.isfinite(values)]
@@ -35,15 +40,18 @@ def by_step(
     plot.line(np.array([plot.x.low, plot.x.high]), np.full(2, levels[-1]), "best")
     for (steps, heights), kind in zip(lines, SIDES, strict=False):
         plot.trace(steps, heights, kind)
-        for height in heights[steps == parting]:
-            plot.ring(np.array([parting, height]), "parting")
+        for height in heights[steps == marked_step]:
+            plot.ring(np.array([marked_step, height]), "parting")
     caption = f"Dotted: the least cost, {short(floor)}. " if np.isfinite(levels[-1]) else ""
     caption += "Log scale. " * log + "The real part is drawn." * np.iscomplexobj(sides[0].rows)
     return Figure(name, f"{label} by step", plot.svg(f"{label} by step, on both sides"), caption.strip())
 
 
-def difference_by_step(name: str, steps: Steps, parting: int | None = None) -> Figure | None:
-    """At each step, the element that comes nearest to what rounding allows, or goes furthest past it."""
+def difference_by_step(name: str, steps: Steps, marked_step: int | None = None) -> Figure | None:
+    """Plot the difference between the sides at each step, or return None if there is nothing to draw.
+
+    Each step shows the element whose difference is largest relative to what rounding allows.
+    """
     bounds = [steps.reference, steps.candidate, *([steps.allowed] if steps.allowed else [])]
     start, stop = max(series.start for series in bounds), min(series.stop for series in bounds)
     if stop <= start:
@@ -52,7 +60,7 @@ def difference_by_step(name: str, steps: Steps, parting: int | None = None) -> F
         gaps = np.abs(steps.reference.between(start, stop) - 1.0 * steps.candidate.between(start, stop))
         allowed = np.broadcast_to(steps.allowed.between(start, stop) if steps.allowed else np.nan, gaps.shape)
         worst = np.nan_to_num(gaps / allowed if steps.allowed else gaps, nan=-1).argmax(axis=1)
-    kept = svg.thinned(stop - start, None if parting is None else parting - start)
+    kept = svg.thinned(stop - start, None if marked_step is None else marked_step - start)
     gaps, allowed, at = gaps[kept, worst[kept]], allowed[kept, worst[kept]], kept + start
     if not (np.isfinite(gaps) & ((gaps > 0) | (allowed > _NOTHING))).any():
         return None
@@ -65,15 +73,15 @@ def difference_by_step(name: str, steps: Steps, parting: int | None = None) -> F
         edge = np.vstack([[0, edge[0, 1]], edge, [plot.size[0], edge[-1, 1]]])
         plot.marks.append(svg.path(f"{svg.polyline(edge)}V{plot.size[1]}H0z", "allowed"))
     plot.trace(at, gaps, "gap")
-    for gap in gaps[at == parting]:
-        plot.ring(np.array([parting, gap]), "parting")
+    for gap in gaps[at == marked_step]:
+        plot.ring(np.array([marked_step, gap]), "parting")
     caption = "Shaded: what rounding allows." * bool(len(edge))
     drawn = plot.svg(f"The difference in {name} by step, against what rounding allows")
     return Figure("difference", "Difference by step", drawn, caption)
 
 
 def by_element(name: str, values: tuple[Array, Array], index: tuple[int, ...] = ()) -> Figure:
-    """An output of both sides, with the element at `index` marked."""
+    """Plot an output of both sides, with the element at `index` marked."""
     at = int(np.ravel_multi_index(index, values[0].shape)) if index else None
     kept = svg.thinned(values[0].size, at)
     heights = [side.ravel()[kept].real.astype(float) for side in values]
@@ -87,7 +95,7 @@ def by_element(name: str, values: tuple[Array, Array], index: tuple[int, ...] = 
 
 
 def sweep_maps(grid: Mapping[str, Any]) -> list[Figure]:
-    """Where in a sweep's grid the sides differ, and where the method diverges."""
+    """Return two maps of a sweep's grid: where the sides differ, and where the method diverges."""
     return [
         _map(grid, "differ", "Where the sides do not match", "Every case matches."),
         _map(grid, "diverge", "Where the method diverges", "No case diverges."),
@@ -95,7 +103,7 @@ def sweep_maps(grid: Mapping[str, Any]) -> list[Figure]:
 
 
 def _cells(axis: Mapping[str, Any] | None) -> Axis:
-    """An axis of cells, labelled with the values that they stand for."""
+    """Return an axis of cells, labelled with the values that they stand for."""
     labels = [short(float(value), 3) for value in axis["values"]] if axis else [""]
     chosen = np.unique(np.linspace(0, len(labels) - 1, 6).round().astype(int))
     ticks = tuple(((i + 0.5) / len(labels), labels[i]) for i in chosen)

@@ -26,18 +26,23 @@ class Figure:
 
 
 def round_step(least: float) -> float:
-    """The first of 1, 2, 5, 10, 20, ... that is no less than `least`."""
+    """Return the smallest number that is 1, 2 or 5 times a power of ten and is no less than `least`."""
     power = 10.0 ** math.floor(math.log10(least))
     return float(f"{next(m for m in (1, 2, 5, 10) if m * power >= least * (1 - 1e-9)) * power:.0e}")
 
 
 def short(value: float, digits: int = 4) -> str:
+    """Format a number compactly, to `digits` significant digits."""
     return f"{value + 0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
 
 
 @dataclass(frozen=True)
 class Axis:
-    """With `log`, `low` and `high` are powers of ten. `own_ticks` are (share, label) pairs."""
+    """The label and range of an axis.
+
+    With `log`, `low` and `high` are exponents of ten. With `whole`, ticks fall on whole numbers. `own_ticks` are
+    (share, label) pairs that replace the automatic ticks.
+    """
 
     label: str
     low: float
@@ -48,6 +53,7 @@ class Axis:
 
     @classmethod
     def around(cls, label: str, values: Array, log: bool = False) -> "Axis":
+        """Return an axis that holds the finite values, with a margin."""
         values = values[np.isfinite(values) & ((values > 0) if log else True)]
         values = np.log10(values) if log else np.clip(values, -HUGE, HUGE)
         low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)
@@ -59,16 +65,18 @@ class Axis:
 
     @classmethod
     def counting(cls, label: str, first: int, last: int) -> "Axis":
+        """Return an axis of the whole numbers from `first` to `last`."""
         margin = 0.03 * max(last - first, 1)
         return cls(label, first - margin, max(last, first + 1) + margin, whole=True)
 
     def share(self, values: Array) -> Array:
-        """0 at the low end and 1 at the high. On a log axis, zero lies on the low end."""
+        """Return where values lie, from 0 at the low end to 1 at the high. On a log axis, zero is at the low end."""
         with np.errstate(all="ignore"):
             values = np.where(values <= 0, self.low, np.log10(values)) if self.log else values
             return np.asarray((values - self.low) / (self.high - self.low))
 
     def ticks(self) -> list[tuple[float, str]]:
+        """Return each tick's position, as a share of the axis, and its label."""
         if self.own_ticks:
             return list(self.own_ticks)
         span = self.high - self.low
@@ -92,7 +100,10 @@ def path(outline: str, kind: str) -> str:
 
 
 def dots(points: Array, kind: str) -> str:
-    """A round cap on a line of no length is a dot, at a fifth of a circle element's size."""
+    """Return a dot at each point.
+
+    Each is a line of no length with a round cap, which takes a fifth of the text of a circle element.
+    """
     return path("".join(f"M{x:.1f},{y:.1f}h0" for x, y in points.tolist()), f"dots {kind}")
 
 
@@ -102,7 +113,7 @@ def document(content: str, description: str, height: int = HEIGHT, attributes: s
 
 
 def clipped(points: Array, low: Array, high: Array) -> tuple[Array, Array]:
-    """The parts of a line that lie in a box, as (starts, ends), in any number of dimensions."""
+    """Return the parts of a polyline that lie in a box, as (starts, ends). It works in any number of dimensions."""
     start, move = points[:-1], np.diff(points, axis=0)
     with np.errstate(all="ignore"):
         crossings = np.stack([(low - start) / move, (high - start) / move])
@@ -114,20 +125,24 @@ def clipped(points: Array, low: Array, high: Array) -> tuple[Array, Array]:
 
 
 def segments(starts: Array, ends: Array) -> str:
+    """Return the path data for line segments, joining those that meet."""
     breaks = np.flatnonzero(np.abs(starts[1:] - ends[:-1]).max(axis=1, initial=0) > 0.05) + 1
     pieces = zip(np.split(starts, breaks), np.split(ends, breaks), strict=True)
     return "".join(polyline(np.vstack([first[:1], rest])) for first, rest in pieces)
 
 
 def thinned(count: int, keep: int | None = None, limit: int = 120) -> Array:
-    """Indices enough to draw: all the early ones, where most happens, then a spread, and `keep` with its forerunner."""
+    """Return the indices that are enough to draw a series of `count` points.
+
+    They are all the early ones, where most happens, an even spread of the others, and `keep` with the one before it.
+    """
     spread = np.linspace(0, count - 1, limit).astype(int) if count else np.arange(0)
     kept = [] if keep is None else [i for i in (keep - 1, keep) if 0 <= i < count]
     return np.unique(np.concatenate([np.arange(min(count, limit // 2)), spread, kept])).astype(int)
 
 
 class Plot:
-    """Marks are added in data units and cut at the frame."""
+    """A pair of axes with marks. The marks are given in data units, and are cut off at the frame."""
 
     def __init__(self, x: Axis, y: Axis, height: int = HEIGHT) -> None:
         self.x, self.y, self.height = x, y, height
@@ -135,11 +150,12 @@ class Plot:
         self.marks: list[str] = []
 
     def pixels(self, x: Array, y: Array) -> Array:
-        """Positions in the frame, from its top left corner."""
+        """Return the positions of data points in pixels, from the frame's top left corner."""
         with np.errstate(all="ignore"):
             return np.asarray(np.column_stack([self.x.share(x), 1 - self.y.share(y)]) * self.size)
 
     def holds(self, pixels: Array) -> Array:
+        """Return which of these positions lie inside the frame."""
         return np.asarray(((pixels >= -0.01) & (pixels <= self.size + 0.01)).all(axis=1))
 
     def line(self, x: Array, y: Array, kind: str) -> None:
@@ -152,7 +168,7 @@ class Plot:
         self.marks.append(dots(points[self.holds(points)], kind))
 
     def trace(self, x: Array, y: Array, kind: str) -> None:
-        """A line, with a dot for each point while they can be told apart."""
+        """Draw a line, with a dot at each point if there are few enough to tell apart."""
         self.line(x, y, kind)
         if np.isfinite(y).sum() <= DOT_LIMIT:
             self.dots(x, y, kind)
@@ -163,7 +179,7 @@ class Plot:
             self.marks.append(f'<circle class="{kind}" cx="{across:.1f}" cy="{down:.1f}" r="{radius}"/>')
 
     def svg(self, description: str, under: str = "", grid: bool = True, attributes: str = 'role="img"') -> Markup:
-        """`under` is drawn first, and is cut at the frame by the browser."""
+        """Return the finished plot. `under` is SVG that is drawn beneath the marks, and that the browser clips."""
         width, height = self.size
         across = [(share * width, label) for share, label in self.x.ticks()]
         down = [((1 - share) * height, label) for share, label in self.y.ticks()]

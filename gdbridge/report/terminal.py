@@ -27,6 +27,7 @@ def render(report: Report) -> str:
 
 
 def show(report: Report, console: "Console") -> None:
+    """Print the report in colour, wrapped to the console's width."""
     from rich.text import Text
 
     for line in _TextReport(min(console.width, 140)).lines(report):

@@ -21,6 +21,8 @@ _TARGET = re.compile(r"(\w+)\s*(\([\d\s,]+\)|(?:\[[-\d\s,]+\])+)?")
 
 @dataclass(frozen=True, eq=False)
 class GridAxis:
+    """One `--vary` option: the element of an input that it varies, and the values that it takes."""
+
     label: str  # as the user wrote it
     input: str
     element: tuple[int, int]
@@ -28,6 +30,7 @@ class GridAxis:
 
 
 def axis_values(label: str, given: object) -> Array:
+    """Return the distinct values of a `--vary` option in ascending order. They must be finite and real."""
     try:
         values = as_value(label, given)
     except GdbridgeError as error:
@@ -40,7 +43,10 @@ def axis_values(label: str, given: object) -> Array:
 
 
 def read_axis(label: str, values: Array, inputs: Mapping[str, Value], aliases: Mapping[str, str]) -> GridAxis:
-    """`theta[0]` counts from 0, as in Python, and `theta(1)` from 1, as in Octave."""
+    """Return the axis for the input or element that `label` names.
+
+    `theta[0]` counts from 0, as in Python, and `theta(1)` counts from 1, as in Octave.
+    """
     target = _TARGET.fullmatch(label)
     subscripts = re.findall(r"-?\d+", target[2] or "") if target else []
     if not target or (target[2] and not subscripts):
@@ -67,7 +73,10 @@ def read_axis(label: str, values: Array, inputs: Mapping[str, Value], aliases: M
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Points are numbered with the last axis changing fastest. None is held in memory until it is asked for."""
+    """Every combination of the axes' values, applied to a base case.
+
+    A point is a number, counted with the last axis changing fastest. Its inputs are made only when they are asked for.
+    """
 
     base: Case
     axes: Sequence[GridAxis]
@@ -89,11 +98,11 @@ class Grid:
         return math.prod(self.shape)
 
     def positions(self, points: Array) -> tuple[Array, ...]:
-        """For each axis, which of its values each point has."""
+        """Return, for each axis, the index of each point's value on it."""
         return np.unravel_index(points, self.shape)
 
     def varied(self, points: Array) -> dict[str, Array]:
-        """The inputs that vary, as (cases, rows, columns) arrays."""
+        """Return the inputs that vary at these points, as (cases, rows, columns) arrays."""
         names = {axis.input for axis in self.axes}
         columns = {name: np.repeat(np.asarray(self.base.inputs[name])[None], len(points), axis=0) for name in names}
         for axis, position in zip(self.axes, self.positions(points), strict=True):
@@ -101,6 +110,7 @@ class Grid:
         return columns
 
     def batch(self, points: Array) -> Batch:
+        """Return all the inputs at these points, in the form that is sent to a worker."""
         shared: Batch = {name: [value] for name, value in self.base.inputs.items()}
         varied = {n: list(v) if np.iscomplexobj(v) else v for n, v in self.varied(points).items()}
         return {**shared, **varied}
@@ -119,12 +129,15 @@ class Grid:
 
 
 def shown(axis: GridAxis, position: int | np.integer) -> str:
-    """A value as it was meant: a range gives 0.30000000000000004 for 0.3, and 5.6e-17 for 0."""
+    """Format an axis's value without rounding error. A range can give 0.30000000000000004 for 0.3 or 5.6e-17 for 0."""
     value, around = axis.values[position], axis.values[max(0, position - 1) : position + 2]
     is_residue = around[0] < 0 < around[-1] and abs(value) < 1e-12 * min(-around[0], around[-1])
     return f"{0 if is_residue else value + 0:.14g}"
 
 
 def scattered(points: Array, count: int) -> Array:
-    """A few points from all over the grid. Those of a whole set are among those of its parts."""
+    """Return up to `count` of the points, spread over the grid.
+
+    The choice from a whole set is always among the choices from its parts, so it can be made chunk by chunk.
+    """
     return np.sort(points[np.argsort(points * 0.6180339887498949 % 1)[:count]])

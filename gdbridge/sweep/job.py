@@ -71,6 +71,7 @@ def _report(pair: Pair, tally: Tally, lost: Mapping[int, str]) -> Report:
 
 
 def _explained(pair: Pair, grid: Grid, points: Sequence[int]) -> list[Result]:
+    """Run these points again through the full comparison, which also looks for causes."""
     return finished(replace(pair, comparison=replace(pair.comparison, cases=grid.cases(points))))
 
 

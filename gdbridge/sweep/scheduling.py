@@ -19,11 +19,11 @@ from gdbridge.sweep.grid import Grid
 _FIRST_CHUNK = 64  # cases
 _CHUNK_SECONDS = 1.0
 _CHUNK_NUMBERS = 1_500_000
-_WORTH_A_WORKER = 1.5  # seconds of work left for each worker; one more costs two processes' start
+_WORTH_A_WORKER = 1.5  # seconds of work that must be left for each worker, since adding one starts two processes
 
 
 class _Queue:
-    """Hands out the points in order, sizing each chunk by how the last one went."""
+    """The points that are still to run. They are handed out in order, in chunks sized by how the last one went."""
 
     def __init__(self, grid: Grid, timeout: float, pace: float) -> None:
         self.end = grid.size
@@ -35,6 +35,7 @@ class _Queue:
         self.lock = threading.Lock()
 
     def _fitting(self, most: int, numbers: float) -> int:
+        """Return the largest chunk size, up to `most`, that stays within the limits on time and on numbers sent."""
         seconds = min(_CHUNK_SECONDS, self.timeout / 10)
         return max(1, int(min(most, seconds / self.pace, _CHUNK_NUMBERS / (numbers + self.input_numbers))))
 
@@ -48,6 +49,7 @@ class _Queue:
             self.end = min(self.end, point)
 
     def learn(self, outcome: ChunkOutcome) -> None:
+        """Update the time per case and the chunk size from a finished chunk."""
         count = len(outcome.points)
         self.pace = max(outcome.seconds / count, 1e-6)
         self.chunk = self._fitting(8 * count, outcome.numbers / count)

@@ -1,4 +1,4 @@
-"""What is kept of a sweep's cases: counts along each axis and over each pair of axes, and a few examples."""
+"""The totals that are kept of a sweep: counts, where on the grid each verdict occurs, and a few examples."""
 
 import math
 from itertools import combinations
@@ -11,13 +11,13 @@ from gdbridge.model.value import Array
 from gdbridge.sweep.chunks import ChunkOutcome
 from gdbridge.sweep.grid import Grid, GridAxis, scattered, shown
 
-LISTED = 20  # cases of each verdict but match
-MAP_CELLS = 60  # along each side
-_STRETCHES = 4  # named for one axis
+LISTED = 20  # example cases that are kept for each verdict
+MAP_CELLS = 60  # the most cells along each side of a map
+_RANGE_LIMIT = 4  # ranges that are listed for one axis
 
 
 class Region:
-    """Where on the grid some cases lie."""
+    """A summary of where a set of cases lies on the grid, with their count and a few examples."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -32,23 +32,25 @@ class Region:
             reached[position] = True
 
     def in_words(self) -> str:
+        """Describe the region, as in "all 40 cases with alpha from 0.7 to 1"."""
         if self.count == 1:
             return f"1 case, {self.grid.name(self.examples[0])}"
         enclosed = math.prod(int(reached.sum()) for reached in self.reached)
         narrowed = [(a, reached) for a, reached in zip(self.grid.axes, self.reached, strict=True) if not reached.all()]
-        bounds = " and ".join(_stretches(axis, reached) for axis, reached in narrowed)
+        bounds = " and ".join(_ranges_in_words(axis, reached) for axis, reached in narrowed)
         share = f"all {enclosed:,}" if self.count == enclosed else f"{self.count:,} of the {enclosed:,}"
         return f"{share} cases" + (f" with {bounds}" if bounds else "")
 
     def as_data(self) -> dict[str, Any]:
-        """Its count, and the least and greatest value on each axis."""
+        """Return the region's count, and its least and greatest value on each axis."""
         pairs = zip(self.grid.axes, self.reached, strict=True)
         return {"count": self.count, "bounds": {a.label: a.values[reached][[0, -1]].tolist() for a, reached in pairs}}
 
 
-def _stretches(axis: GridAxis, reached: Array) -> str:
+def _ranges_in_words(axis: GridAxis, reached: Array) -> str:
+    """Describe the ranges of an axis's values that are reached."""
     edges = np.flatnonzero(np.diff(reached, prepend=False, append=False)).reshape(-1, 2) - [0, 1]
-    if len(edges) > _STRETCHES:
+    if len(edges) > _RANGE_LIMIT:
         return (
             f"{axis.label} at {reached.sum():,} values from {shown(axis, edges[0, 0])} to {shown(axis, edges[-1, 1])}"
         )
@@ -57,6 +59,8 @@ def _stretches(axis: GridAxis, reached: Array) -> str:
 
 
 class Tally:
+    """The running totals of a sweep."""
+
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.regions = {verdict: Region(grid) for verdict in EXIT_STATUS}
@@ -97,7 +101,7 @@ class Tally:
         return np.asarray(positions * self._sides[axis] // self.grid.shape[axis])
 
     def map(self) -> dict[str, Any]:
-        """The view in which the failures, or else the divergence, stand out most sharply."""
+        """Return the map over the one or two axes on which the failures, or else the divergence, stand out most."""
         shares = {view: layers[1:] / np.maximum(layers[0], 1) for view, layers in self._maps.items()}
         view = max(shares, key=lambda view: [round(float(layer.var()), 9) for layer in shares[view]])
         x, y = [*map(self._scale, view), None][:2]

@@ -28,7 +28,7 @@ def test_ranges_fit_other_data(simulate, write, x_scale, y_scale):
     x = np.random.default_rng(0).uniform(0.3, 1, 40)
     y = (0.2 + x + 0.1 * np.sin(40 * x)) * y_scale
     simulator = simulate(data=table_file(write, np.column_stack([x * x_scale, y])))
-    found, limit = ranges(simulator), simulator.controls.land.alpha_limit
+    found, limit = ranges(simulator), simulator.controls.landscape.alpha_limit
     for key, best in zip(("theta.1", "theta.0"), np.polyfit(x * x_scale, y, 1), strict=True):
         _, low, high, step = found[key]
         assert low < min(0, best) < max(0, best) < high

@@ -18,9 +18,9 @@ class Doubling:
         pass
 
 
-@pytest.mark.parametrize(("task", "patience", "said"), [("ends", 60, "ended"), ("stalls", 2, "took over 2 s")])
-def test_a_lost_process_costs_only_its_own_task(task, patience, said):
-    found = dict(answers(Doubling(), [1, task, 2, 3], processes=1, patience=patience, fork=True))
+@pytest.mark.parametrize(("task", "time_limit", "said"), [("ends", 60, "ended"), ("stalls", 2, "took over 2 s")])
+def test_a_lost_process_costs_only_its_own_task(task, time_limit, said):
+    found = dict(answers(Doubling(), [1, task, 2, 3], processes=1, time_limit=time_limit, fork=True))
     lost = found.pop(task)
     assert isinstance(lost, Unanswered) and said in lost.reason
     assert found == {1: 2, 2: 4, 3: 6}

@@ -7,7 +7,7 @@ from gdbridge.execution.session import Session
 from gdbridge.notes.course import Course
 from gdbridge.notes.document import Document, Span
 from gdbridge.notes.entries import Reader
-from gdbridge.notes.examples import Tie
+from gdbridge.notes.examples import CaseSelection
 from gdbridge.notes.markup import undecorated
 from gdbridge.notes.page import read_page
 from gdbridge.options import Options
@@ -71,7 +71,7 @@ PIECES += ["</table>", "```", "```python\n", ">>> ", "After 2 steps ", "<!--", "
 def test_any_text_is_read_with_claims_on_its_own_digits(tmp_path_factory, pieces):
     path = tmp_path_factory.getbasetemp() / "any.md"
     path.write_text("".join(pieces), encoding="utf-8")
-    page = read_page(path, Course(Session(), Options()).vocabulary, Tie("gradient-descent"))
+    page = read_page(path, Course(Session(), Options()).vocabulary, CaseSelection("gradient-descent"))
     for example in page.examples:
         for numeral in (numeral for claim in example.claims for numeral in claim.numerals):
             assert numeral.digits[0] in numeral.span.of(page.document.text)

@@ -18,7 +18,7 @@ from gdbridge.report.step_figures import difference_by_step, sweep_maps
 
 pytestmark = pytest.mark.filterwarnings("error")
 INPUTS = {"X": np.array([[1.0, 0], [1, 1], [1, 2]]), "y": np.array([[1.0], [3], [4]])}
-LAND = Landscape.of(INPUTS)
+LANDSCAPE = Landscape.of(INPUTS)
 WINDOW = svg.Axis("a", -1, 3), svg.Axis("b", -1, 3)
 
 
@@ -40,9 +40,9 @@ def points(figure, kind):
 
 
 def test_the_landscape_of_the_three_points():
-    assert LAND.minimum == pytest.approx([7 / 6, 1.5])
-    assert (LAND.least_cost, LAND.cost(np.zeros(2))) == pytest.approx((1 / 36, 13 / 3))
-    assert LAND.alpha_limit == pytest.approx(6 / (4 + 10**0.5))
+    assert LANDSCAPE.minimum == pytest.approx([7 / 6, 1.5])
+    assert (LANDSCAPE.least_cost, LANDSCAPE.cost(np.zeros(2))) == pytest.approx((1 / 36, 13 / 3))
+    assert LANDSCAPE.alpha_limit == pytest.approx(6 / (4 + 10**0.5))
 
 
 @pytest.mark.parametrize("X", [[[1, 2], [1, 2], [1, 2]], [[1, 0], [1, 0], [1, 0]], [[1, np.nan], [1, 1], [1, 2]]])
@@ -51,12 +51,12 @@ def test_data_that_fix_no_line_have_no_landscape(X):
 
 
 def test_the_cost_is_the_same_all_round_each_contour():
-    drawn = contours(LAND, WINDOW, [], np.zeros(2), 1).svg
+    drawn = contours(LANDSCAPE, WINDOW, [], np.zeros(2), 1).svg
     x, y, angle = map(float, re.search(r'"rings" transform="translate\((.*?),(.*?)\) rotate\((.*?)\)', drawn).groups())
     around, size = np.linspace(0, 6, 20), svg.Plot(*WINDOW).size
     for a, b in np.array(re.findall(r'rx="(.*?)" ry="(.*?)"', drawn), float):
         pixels = complex(x, y) + (a * np.cos(around) + 1j * b * np.sin(around)) * np.exp(1j * np.radians(angle))
-        costs = LAND.cost(np.column_stack([-1 + 4 * pixels.real / size[0], 3 - 4 * pixels.imag / size[1]]))
+        costs = LANDSCAPE.cost(np.column_stack([-1 + 4 * pixels.real / size[0], 3 - 4 * pixels.imag / size[1]]))
         assert costs == pytest.approx(np.full(20, costs[0]), rel=0.02)
 
 
@@ -96,16 +96,16 @@ def test_any_steps_can_be_drawn(a, b, first_cost, second_cost, start, step):
     steps = {"theta": theta, "J": Steps(Series(first_cost), Series(second_cost, start))}
     result = Result.of("", "differ", "", Difference(step, "theta", (1,), 0, 1), steps=steps, inputs=INPUTS)
     assert_drawable(figures(result))
-    assert_drawable(descent_figures(result, LAND, WINDOW, (("theta", 0), ("theta", 1)), np.zeros(2)))
+    assert_drawable(descent_figures(result, LANDSCAPE, WINDOW, (("theta", 0), ("theta", 1)), np.zeros(2)))
 
 
 @given(arrays(float, (4, 2), elements=st.floats(-1e30, 1e30)), arrays(float, 2, elements=st.floats(-1e30, 1e30)))
 def test_any_data_can_be_drawn_with_the_start_and_the_minimum_in_view(table, start):
-    if land := Landscape.of({"points": table}):
-        window = land.window(start)
-        for axis, values in zip(window, np.column_stack([start, land.minimum]), strict=True):
+    if landscape := Landscape.of({"points": table}):
+        window = landscape.window(start)
+        for axis, values in zip(window, np.column_stack([start, landscape.minimum]), strict=True):
             assert axis.low <= values.min() <= values.max() <= axis.high
-        assert_drawable(descent_figures(Result.of("", "error", ""), land, window, None, start))
+        assert_drawable(descent_figures(Result.of("", "error", ""), landscape, window, None, start))
 
 
 @given(arrays(st.sampled_from([float, complex, np.int8, bool]), (2, 3, 2)))

@@ -7,7 +7,7 @@ from gdbridge.report import render
 from gdbridge.report.layout import step_table
 
 
-def parting(at, length=100, name="first"):
+def differing_at(at, length=100, name="first"):
     reference = np.arange(length, dtype=float)[:, None]
     candidate = reference + 0.025 * (reference >= at)
     return Result.of(
@@ -25,7 +25,7 @@ def parting(at, length=100, name="first"):
 
 
 def test_a_failure_is_a_headline_a_table_and_a_remedy_and_is_told_once():
-    assert render(Report((parting(1, 3), parting(1, 3, "second")))) == (
+    assert render(Report((differing_at(1, 3), differing_at(1, 3, "second")))) == (
         "differ demo  2 of 2 cases\n"
         "\n"
         "  Case first (and 1 more like it):\n"
@@ -46,7 +46,7 @@ def test_a_failure_is_a_headline_a_table_and_a_remedy_and_is_told_once():
 
 
 def test_a_long_table_is_cut_around_the_first_difference_whose_digits_are_marked():
-    rows = step_table(parting(50)).rows
+    rows = step_table(differing_at(50)).rows
     assert [row and row[0] for row in rows] == ["0", "1", "2", None, *map(str, range(46, 54)), None, "99"]
     cell = next(row[2][0] for row in rows if row and row[0] == "50")
     assert cell.text[cell.marked_from :] == "250"

@@ -25,12 +25,15 @@ def _dimensions(*sizes: float) -> tuple[int, int]:
 
 
 def _span(start: float, step: float, stop: float) -> Array:
+    """Return Octave's range start:step:stop as a row."""
     count = max(0, int(np.floor((stop - start) / step * (1 + 1e-14) + 1e-14)) + 1)
     values = start + step * np.arange(_dimensions(1, count)[1])
     return (np.minimum if step > 0 else np.maximum)(values, stop)[None, :]
 
 
 def _join(rows: list[list[Any]]) -> Array:
+    """Concatenate rows of blocks, as Octave's brackets do."""
+
     def as_block(x: Any, row: list[Any]) -> Any:
         return np.reshape(x, (-1, 1)) if np.ndim(x) == 1 and len(row) == 1 else np.atleast_2d(x)
 
@@ -91,7 +94,7 @@ _SCOPE |= {
     "conj": np.conj,
     "number": np.float64,
 }
-# Loosest first.
+# The binary operators and their translations, from the lowest precedence to the highest.
 _LEVELS: list[dict[str, str]] = [
     {sign: "(1.0 * ({} " + sign.replace("~", "!") + " {}))" for sign in ("<", ">", "<=", ">=", "==", "!=", "~=")},
     {},  # ranges
@@ -101,6 +104,8 @@ _LEVELS: list[dict[str, str]] = [
 
 
 class _Translator:
+    """A recursive-descent translator from an Octave expression to Python source."""
+
     def __init__(self, text: str, parameters: tuple[str, ...]) -> None:
         lines = statements(f"({text})")
         if len(lines) != 1:
@@ -121,7 +126,10 @@ class _Translator:
         return self.tokens[self.at - 1]
 
     def starts_element(self) -> bool:
-        """Inside brackets, `1 -2` and `a (1)` are two elements while `1 - 2` is one."""
+        """Return whether the next token starts a new element of a matrix.
+
+        Inside brackets, `1 -2` and `a (1)` are each two elements, while `1 - 2` is one.
+        """
         before, token, after = self.tokens[self.at - 1 : self.at + 2]
         return self.in_matrix and before.end < token.start and (token.text == "(" or token.end == after.start)
 
@@ -210,7 +218,7 @@ _FAILURES = (ValueError, TypeError, ArithmeticError, IndexError, RecursionError,
 
 
 def evaluate(text: str) -> Array:
-    """The value of an expression, as a 2-D array."""
+    """Return the value of an Octave expression as a 2-D array."""
     try:
         with np.errstate(all="ignore"):
             return np.array(eval(_translate(text), dict(_SCOPE)) * 1.0, ndmin=2)
@@ -219,6 +227,7 @@ def evaluate(text: str) -> Array:
 
 
 def parse_formula(text: str) -> Formula:
+    """Parse an anonymous function such as `@(x) x.^2 - 2`. Raise GdbridgeError if it cannot be translated."""
     match = re.fullmatch(r"@\s*\(([\w\s,~]*)\)(.+)", text.strip(), re.DOTALL | re.ASCII)
     if not match:
         raise GdbridgeError(f"{text[:80]!r} is not a formula. Write one as @(x) x.^2 - 2.")
@@ -234,6 +243,7 @@ def parse_formula(text: str) -> Formula:
 
 @lru_cache(maxsize=256)
 def compile_formula(text: str) -> Callable[..., Any]:
+    """Return a Python function that computes an Octave anonymous function."""
     formula = parse_formula(text)
     names = ", ".join(f"given_{name}" for name in formula.parameters)
     function = eval(f"lambda {names}: {_translate(formula.body, formula.parameters)}", dict(_SCOPE))

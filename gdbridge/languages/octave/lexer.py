@@ -1,4 +1,4 @@
-"""Cutting Octave source into statements. Tolerant: a syntax error is Octave's to report."""
+"""Splitting Octave source into statements. Syntax errors are tolerated, and left for Octave to report."""
 
 import re
 from typing import NamedTuple
@@ -34,21 +34,24 @@ class Token(NamedTuple):
 
     @property
     def ends_operand(self) -> bool:
+        """Whether an operand can end with this token, so that a quote right after it is a transpose."""
         return self.kind in ("name", "field", "number", "string") or self.text in (")", "]", "}", "'", ".'")
 
 
 class Line(NamedTuple):
-    """One statement. `quiet` if a semicolon ends it."""
+    """One statement. `quiet` is true if a semicolon ends it."""
 
     tokens: list[Token]
     quiet: bool
 
     @property
     def keyword(self) -> str:
+        """The keyword that starts the statement, or ""."""
         return self.tokens[0].text if self.tokens[0].kind == "keyword" else ""
 
 
 def statements(source: str) -> list[Line]:
+    """Return the statements of Octave source as tokens, without comments and spaces."""
     text = without_argument_blocks(_without_block_comments(source))
     lines: list[Line] = []
     tokens: list[Token] = []
@@ -105,7 +108,7 @@ def _next_token(text: str, position: int, previous: Token | None, brackets: list
 
 
 def _starts_body(tokens: list[Token], token: Token) -> bool:
-    """Whether a body follows its header with no comma, as in `for k = 1:n x += k; end`."""
+    """Return whether the token starts a body that follows its header with no comma, as in `for k = 1:n x += k; end`."""
     if len(tokens) < 2 or tokens[0].text not in HEADERS | {"function"} or not tokens[-1].ends_operand:
         return False
     return token.kind == "name" or token.text == "["
@@ -123,10 +126,10 @@ def _without_block_comments(text: str) -> str:
 
 
 def without_argument_blocks(text: str) -> str:
-    """MATLAB's `arguments` blocks only validate, and Octave does not run them."""
+    """Return the text with MATLAB's `arguments` blocks blanked. They only validate, and Octave does not run them."""
     return _ARGUMENT_BLOCK.sub(lambda block: blank(block.group()), text)
 
 
 def blank(text: str) -> str:
-    """Spaces in place of text, so that offsets and line numbers hold."""
+    """Return the text with spaces in place of all but its newlines, so that offsets and line numbers are kept."""
     return re.sub(r"[^\n]", " ", text)
