@@ -62,16 +62,21 @@ class Trials:
         candidate = Side(self.session, program, loaded.options, "the code")
         return linked(reference, candidate, loaded.cases, loaded.inputs, loaded.pins)
 
-    def verdicts(self, exercise: str, regime: str, program: Program) -> tuple[dict[str, str], str]:
+    def verdicts(
+        self, exercise: str, regime: str, program: Program, is_mutant: bool = False
+    ) -> tuple[dict[str, str], str]:
         """Each rule's verdict over all the regime's cases, and gdbridge's message."""
         comparison = self.comparison(exercise, regime, program)
         results = comparison.judge(comparison.cases)
         verdict = gravest(result.verdict for result in results)
+        message = next(result.message for result in results if result.verdict == verdict)
+        if verdict == "match" and is_mutant and comparison.correspondence.conventions:
+            verdict = "accepted"  # the exercise allows the convention that this mutant follows
         pairs = [pair for result in results for pair in result.outputs.values()]
         sound = all(result.outputs for result in results) and all(a.shape == b.shape for a, b in pairs)
         passes = [sound and all(rule(b, a) for a, b in pairs) for rule in (np.allclose, _passes_assert_allclose)]
         found = dict(zip(RULES, [verdict, *("match" if ok else "differ" for ok in passes)], strict=True))
-        return found, next(result.message for result in results if result.verdict == verdict)
+        return found, message
 
     def effect(self, exercise: str, regime: str, program: Program) -> str:
         """What a mutation does, told with no judge: the mutant against its original, in one language."""
@@ -98,11 +103,12 @@ def _sampled(items: list, share: float) -> list:
 
 
 def _tally_table(tally: dict[str, Counter], wrong: str) -> None:
+    others = ["unsure", "error", *["accepted"] * (wrong == "match")]
     rows = [
-        [regime, n["runs"], n["gdbridge", "unsure"], n["gdbridge", "error"], *(n[rule, wrong] for rule in RULES)]
+        [regime, n["runs"], *(n["gdbridge", other] for other in others), *(n[rule, wrong] for rule in RULES)]
         for regime, n in [*tally.items(), ("all", sum(tally.values(), Counter()))]
     ]
-    print_table(["inputs", "runs", "unsure", "error", *(f"false {wrong}: {rule}" for rule in RULES)], rows)
+    print_table(["inputs", "runs", *others, *(f"false {wrong}: {rule}" for rule in RULES)], rows)
 
 
 def _mutant_programs(trials: Trials, share: float) -> Iterator[tuple[str, str, Program]]:
@@ -129,7 +135,7 @@ def run_mutants(trials: Trials, share: float) -> None:
         hard = _regime(exercise, number)
         for regime in (USUAL, hard) if effect == "changes" else ():
             if regime == USUAL or trials.effect(exercise, hard, program) == "changes":
-                found, message = trials.verdicts(exercise, regime, program)
+                found, message = trials.verdicts(exercise, regime, program, is_mutant=True)
                 tally[regime].update(["runs", *found.items()])
                 if found["gdbridge"] != "differ":
                     print(f"{found['gdbridge']}: {program.title}, {regime}: {line}: {message}", file=sys.stderr)

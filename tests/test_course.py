@@ -109,3 +109,8 @@ def test_the_cases_vary_every_input_and_reach_every_line(exercise, monkeypatch):
 def test_the_cases_catch_an_input_that_is_ignored(write, file, old, new):
     code = edited((catalog.LIBRARY / "python_ref" / file).read_text(), old, new)
     assert gdbridge.check(write(file, code), generate=0 if file == "newton.py" else None).verdict == "differ"
+
+
+def test_a_printed_value_is_not_held_against_a_case_whose_input_the_code_does_not_take(write):
+    port = "def newton(f, df, x, tol):\n    while abs(f(x)) > tol:\n        x = x - f(x) / df(x)\n    return x"
+    assert gdbridge.check(write("newton.py", port), generate=0).verdict == "match"

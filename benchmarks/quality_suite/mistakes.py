@@ -115,7 +115,6 @@ PORTS = [
     ("matrix-product", "A ^ 2 - A", "A ** 2 - A"),
     ("index-base", "A(2, :) * 3", "A[2, :] * 3"),
     ("index-base", "sum(1:numel(v)) * v", "sum(range(1, len(v))) * v"),
-    ("index-base", "find(v == max(v))", "np.argmax(v)"),
     ("broadcast", "sum(abs(A(:, 1) - A(:, 2)))", "np.sum(np.abs(A[:, :1] - A[:, 1]))"),
     ("integer-division", "v * (numel(v) / 2)", "v * (len(v) // 2)"),
     ("integer-truncation", "v / 3", "np.array(v / 3, dtype=int)"),

@@ -110,7 +110,7 @@ def progress() -> Iterator[Callable[[str], None]]:
     from rich.console import Console
     from rich.text import Text
 
-    from gdbridge.report.layout import printable
+    from gdbridge.printable import printable
 
     with Console(stderr=True).status("starting") as status:
         yield lambda doing: status.update(Text(printable(doing)))
@@ -141,7 +141,7 @@ def emit(report: "Report", form: str | None, output: Path | None) -> None:
     if output:
         refuse_own_input(output)  # by now, it may have been read as data
         write_atomic(output, pieces(report, form))
-        from gdbridge.report.layout import printable
+        from gdbridge.printable import printable
 
         click.echo(printable(f"{report.verdict}: {report.summary}\nThe report is in {output}"), err=True)
     elif form == "text" and sys.stdout.isatty():
@@ -169,7 +169,7 @@ def usage_error(error: click.ClickException | GdbridgeError) -> int:
     elif isinstance(error, click.ClickException):
         error.show()
     else:
-        from gdbridge.report.layout import printable
+        from gdbridge.printable import printable
 
         click.echo(printable(f"error: {error}"), err=True)
     return 2

@@ -4,6 +4,8 @@ import numpy as np
 
 from gdbridge.comparing.loaded_exercise import LoadedExercise
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.wire import same_bits
+from gdbridge.exercise.cases import entry_case
 from gdbridge.judge.printed import NUMBER, Printed
 from gdbridge.judge.wording import all_hold, element_name, number
 from gdbridge.model.case import Case
@@ -26,6 +28,8 @@ def held_to_printed_values(result: Result, case: Case, loaded: LoadedExercise) -
         or loaded.options.data
         or not (entry.printed or entry.table)
     ):
+        return result
+    if not same_bits(case.inputs, entry_case(exercise, entry).inputs):  # an input is held at its default
         return result
     place = f"{exercise.path}, case {entry.name}"
     is_own = result.labels == (loaded.octave.label, loaded.python.label) and not loaded.options.trace

@@ -20,8 +20,9 @@ def refuse_unknown_accepts(accept: Sequence[str], exercise: Exercise | None) -> 
     for name in (name for name in accept if name not in known):
         known |= {mistake.cause for each in [*course(), *filter(None, [exercise])] for mistake in each.mistakes}
         if name not in known:
+            origin = f"{exercise.path}: " if exercise and name in exercise.accept else "--"
             raise GdbridgeError(
-                f"--accept: there is no cause {name}, nor such a convention. {closest(name, sorted(known))}"
+                f"{origin}accept: there is no cause {name}, nor such a convention. {closest(name, sorted(known))}"
             )
 
 

@@ -28,7 +28,7 @@ class Scope:
 
     conventions: Collection[str] = ()
     from_zero: int = 1  # the side that would count from 0
-    has_histories: bool = True
+    is_history: Callable[[OutputLink], bool] = lambda link: True
     is_index: Callable[[OutputLink, str, float], bool] = lambda link, pattern, largest: largest > 1
     decompositions: Collection[str] = ()
     state_paths: Collection[str] = ()  # paths whose last entry is also an output of its own
@@ -106,7 +106,7 @@ def _options(link: OutputLink, pattern: str, sample: _Sample, scope: Scope) -> I
     layouts = [Adjustment("transposed")] * (ranks[1] == 2) + [Adjustment("pages-first", scope.from_zero)] * (3 in ranks)
     layouts += [Adjustment("diagonal", side) for side in (0, 1) if ranks[side] < ranks[1 - side] == 2]
     cuts = []
-    if scope.has_histories and any(a.shape != b.shape for a, b in zip(*arrays, strict=True)):
+    if any(a.shape != b.shape for a, b in zip(*arrays, strict=True)) and scope.is_history(link):
         for side in (1, 0):
             for axis in (0, -1)[: 1 + (ranks[side] > 1)]:
                 cuts += [

@@ -115,5 +115,5 @@ def _are_scripts(references: Sequence[Program], candidates: Sequence[Program]) -
 def _is_mainly_a_script(choices: Sequence[Program]) -> bool:
     script = choices[-1]
     return len(choices) == 1 or (
-        script.language == "octave" and any(s.targets or s.shows for s in walk(script.entry.body))
+        script.language == "octave" and any(s.targets or s.shows or s.calls for s in walk(script.entry.body))
     )

@@ -50,7 +50,10 @@ class Indices:
         """
         plain = self.reference.plain([self.case])[0]
         program, variables = self.reference.program, [plain.variable_of(name) for name in link.reference.names]
-        if any(usage.is_tally(program, variable) for variable in variables):
+        shown = [plain.origins[name] for name in link.reference.names if name in plain.origins]
+        if any(usage.is_tally(program, v) for v in variables) or any(
+            usage.counts_things(o.reads) for o in shown if not o.variable
+        ):
             return False
         if largest <= 1 and not any(usage.is_position(program, variable) for variable in variables):
             return False  # 1 against 0 may just as well be true against false

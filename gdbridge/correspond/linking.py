@@ -12,6 +12,7 @@ from gdbridge.correspond.alignment import outputs_agree
 from gdbridge.correspond.arguments import bindings, other_orders
 from gdbridge.correspond.conventions import Runs, Scope
 from gdbridge.correspond.forms import other_forms, usual_form
+from gdbridge.correspond.histories import is_history
 from gdbridge.correspond.indices import Indices
 from gdbridge.correspond.results import Linked, link_results
 from gdbridge.execution.side import Side, together
@@ -124,17 +125,15 @@ class Linker:
         )
 
     def results(self, sides: Sequence[Side], runs: Runs, conventions: Collection[str]) -> Linked:
-        programs = [side.program for side in sides]
+        programs, sound = [side.program for side in sides], ended_well(runs)
         scope = Scope(
             conventions,
             from_zero=int(not (programs[0].language == "python" and programs[1].language == "octave")),
-            has_histories=bool({"history-start", "history-last"} & set(conventions))
-            and any(map(usage.has_loop, programs)),
+            is_history=lambda link: is_history(link, programs, sound[0]),
             is_index=lambda *array: self._indices(sides[0]).is_index(*array),
             decompositions=usage.decompositions(programs[0]) | usage.decompositions(programs[1]),
             tolerance=sides[0].options.tolerance,
         )
-        sound = ended_well(runs)
         spread = sound if len(sound) <= _LINKING_CASES else [*sound[: _LINKING_CASES - 4], *sound[-4:]]
         return link_results(spread, self.pins, scope)
 

@@ -1,5 +1,6 @@
 """Completing a correspondence with the steps of every loop."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from gdbridge.correspond.alignment import outputs_agree
 from gdbridge.correspond.conventions import Runs
+from gdbridge.correspond.printed import may_go_unprinted
 from gdbridge.correspond.results import IGNORED
 from gdbridge.correspond.steps import LoopPair, StepLinker
 from gdbridge.errors import GdbridgeError
@@ -57,8 +59,19 @@ def with_steps(correspondence: Correspondence, sides: tuple[Side, Side], runs: R
         reasons = [f"{side.label} {run.no_steps}" for side, run in zip(sides, runs[0], strict=True) if not run.steps]
         reason = reasons[0] if reasons else "no step variables pair up (name them with --trace a=b)"
         notes = [f"Only outputs are compared: {reason}."]
+    notes += _unjudged(sides[0], runs[0][0])
     completed = replace(correspondence, steps=tuple(links), notes=(*correspondence.notes, *dict.fromkeys(notes)))
     return _with_what_steps_cover(completed, runs)
+
+
+def _unjudged(reference: Side, run: Run) -> Iterator[str]:
+    """Yield a note on what the reference shows beside its results."""
+    if any(o.how == "plotted" for o in run.origins.values()) and any(
+        o.how == "printed" and o.is_result for o in run.origins.values()
+    ):
+        yield f"What {reference.label} plots is not compared, since it prints its results."
+    if not run.origins and re.search(r"\d", run.printed):
+        yield f"What {reference.label} prints is not compared, since it returns its results."
 
 
 def _loop_pairs(sides: tuple[Side, Side]) -> Iterator[LoopPair]:
@@ -97,13 +110,14 @@ def _chosen(sides: tuple[Side, Side], runs: tuple[Run, Run]) -> dict[tuple[int, 
 def _with_what_steps_cover(correspondence: Correspondence, runs: Runs) -> Correspondence:
     """Return the correspondence with the printed values and variables accounted for that only the steps can meet."""
     linked = {name for link in correspondence.outputs for name in link.reference.names} | correspondence.waived.keys()
+    met = {name for link in correspondence.outputs for name in link.candidate.names}
     reference, candidate = runs[0]
     outputs, waived = list(correspondence.outputs), dict(correspondence.waived)
     for name, origin in reference.origins.items():
         value = reference.outputs[name]
         if name in linked or not origin.is_result or not isinstance(value, np.ndarray):
             continue
-        for link in correspondence.steps:
+        for link in correspondence.steps if may_go_unprinted(origin, reference, candidate, met) else ():
             series = link.of(reference, candidate)
             if not series or link.reference != (origin.variable,):
                 continue

@@ -3,7 +3,7 @@
 Only labels, names and sizes are looked at, never the values.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -32,8 +32,11 @@ def link_shown(
 ) -> list[OutputLink]:
     """Return the links for one pair of runs, leaving out the outputs that are `taken` already."""
     linker = _Linker(reference, candidate, (set(taken[0]), set(taken[1])), optional, [])
-    for ours, theirs in ((_label, _label), (_label, _as_label), (_as_label, _label), (_labelled_variable,) * 2):
+    linker.by_key(_cased_label, _cased_label)
+    for ours, theirs in ((_label, _label), (_label, _as_label), (_as_label, _label)):
         linker.by_key(ours, theirs)
+    linker.by_shared_words()
+    linker.by_key(_labelled_variable, _labelled_variable)
     linker.in_turn()
     linker.by_variable()
     linker.by_order("printed")
@@ -42,8 +45,29 @@ def link_shown(
     return linker.links
 
 
+def may_go_unprinted(origin: Origin, reference: Run, candidate: Run, linked: Collection[str]) -> bool:
+    """Return whether a value that the reference prints may meet something that the candidate holds without printing.
+
+    It may not if the candidate could be printing a wrong answer in its place: a value that meets nothing, text of its
+    own making, or this value's label.
+    """
+    spare = [n for n, o in candidate.origins.items() if o.how == "printed" and o.is_result and n not in linked]
+    is_spare = any(origin.times == 1 or element_count(candidate.outputs[n]) > 1 for n in spare)  # one is no table
+    labels = {o.label.casefold() for o in candidate.origins.values()}
+    wanted = set((origin.label or origin.variable).casefold().split()) - _FILLERS
+    is_announced = wanted and any(
+        wanted <= set(said.split()) for said in set(candidate.words.said) - labels if said.split()[0] in wanted
+    )
+    return not (is_spare or is_announced or candidate.words.chosen.difference(reference.words.said))
+
+
+def _cased_label(item: _Item) -> str:
+    return item.origin.label
+
+
 def _label(item: _Item) -> str:
-    return plain(item.origin.label)
+    words = item.origin.label.casefold().split()
+    return plain("".join([word for word in words if word not in _FILLERS] or words))
 
 
 def _variable(item: _Item) -> str:
@@ -106,7 +130,23 @@ class _Linker:
         for ours, theirs in places.values():
             for i, j in zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ():
                 if sides[0][i].name not in self.taken[0] and sides[1][j].name not in self.taken[1]:
-                    self._add_from(sides, i, j, "label" if _label in keys else "name")
+                    self._add_from(sides, i, j, "label" if {_label, _cased_label} & set(keys) else "name")
+
+    def by_shared_words(self) -> None:
+        """Link the values whose labels share a word that no other label has, as "The slope is" and "Slope:" do."""
+        sides = [[item for item in self.free(side, "printed") if item.origin.is_result] for side in (0, 1)]
+        holders: dict[str, tuple[list[_Item], list[_Item]]] = defaultdict(lambda: ([], []))
+        for side, items in enumerate(sides):
+            for item in items:
+                for word in dict.fromkeys(item.origin.label.casefold().split()):
+                    holders[word][side].extend([item] * (word not in _FILLERS))
+        pairs = list(dict.fromkeys((a[0], b[0]) for a, b in holders.values() if len(a) == len(b) == 1))
+        uses = [Counter(pair[side].name for pair in pairs) for side in (0, 1)]
+        pairs = [(a, b) for a, b in pairs if uses[0][a.name] == uses[1][b.name] == 1 and a.size == b.size]
+        # One word may belong to the value before it, as in "after 5 steps x is", so it does not outweigh the order.
+        if len(pairs) > 1 or len(sides[0]) != len(sides[1]):
+            for own, other in pairs:
+                self.add([own], [other], "label" if len(pairs) > 1 else "position")
 
     def in_turn(self) -> None:
         """Link what is left one for one, if the sides print equally many values and each pair is of one size."""
@@ -166,7 +206,9 @@ class _Linker:
     def _each_that_fits(self, ours: list[_Item], theirs: list[_Item]) -> None:
         # Where the candidate prints less, the values that it leaves out are likely those that it holds as variables.
         held = {item.name for item in self.free(1, "variable", "working")}
-        unprinted = [item for item in ours if item.origin.variable in held][: max(0, len(ours) - len(theirs))]
+        surplus = Counter(item.size for item in ours) - Counter(item.size for item in theirs)
+        likeliest = sorted((item for item in ours if item.origin.variable in held), key=lambda i: not surplus[i.size])
+        unprinted = set(likeliest[: max(0, len(ours) - len(theirs))])
         left, j = [], 0
         for item in (item for item in ours if item not in unprinted):
             places = range(j, min(len(theirs), j + _SKIP_LIMIT))
@@ -186,9 +228,11 @@ class _Linker:
     def with_variables(self) -> None:
         """Link printed values that are left to the candidate's variables, and result variables of one name."""
         theirs = {item.name: item for item in self.free(1, "variable", "working")}
-        # A value that the candidate prints, and that meets nothing, may be its wrong answer. No variable hides that.
-        is_hiding = any(item.origin.is_result and item.origin.times == 1 for item in self.free(1, "printed"))
-        waiting = [item for item in self.free(0, "printed", "plotted") if self._is_final(item) and not is_hiding]
+        waiting = [
+            item
+            for item in self.free(0, "printed", "plotted")
+            if self._is_final(item) and may_go_unprinted(item.origin, self.reference, self.candidate, self.taken[1])
+        ]
         names = match_names(dict.fromkeys(item.origin.variable or item.origin.label for item in waiting), theirs)
         for item in waiting:
             other = theirs.get(names.get(item.origin.variable or item.origin.label, ""))
@@ -198,8 +242,7 @@ class _Linker:
         computed = {name: item for name, item in theirs.items() if item.origin.how == "variable"}
         names = match_names([item.name for item in ours], computed)
         for item in ours:
-            # A synonym is too weak to bind a variable that need not be compared at all.
-            if item.name in names and (item.origin.is_result or plain(item.name) == plain(names[item.name])):
+            if item.name in names and (item.origin.is_result or _is_twin(item, computed[names[item.name]])):
                 self.add([item], [computed[names[item.name]]], "name")
         printed = {
             item.origin.variable or item.origin.label: item
@@ -218,8 +261,14 @@ class _Linker:
 
 
 _CHOICES = ((0, 0), (1, 1), (0, 1), (1, 0), (2, 2), (0, 2), (2, 0))
+_FILLERS = frozenset("the a an is are was of at in for to and with by after value values result final".split())  # noqa: SIM905
 _SKIP_LIMIT = 50  # printed values that may be passed over in the search for one of the right size
 _PACK_LIMIT = 1000
+
+
+def _is_twin(one: _Item, other: _Item) -> bool:
+    """Return whether two variables that need not be compared are surely the same. A synonym is too weak for that."""
+    return plain(one.name) == plain(other.name) and one.size == other.size
 
 
 def _shape(value: Value) -> tuple[int, ...] | None:

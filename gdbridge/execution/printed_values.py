@@ -14,7 +14,7 @@ from gdbridge.languages.outline import Argument, PrintCall
 from gdbridge.languages.program import Program
 from gdbridge.languages.scripts import Variables, variables_of
 from gdbridge.model.run import Origin, Words
-from gdbridge.model.value import Array, Value, is_empty
+from gdbridge.model.value import Array, Value, is_empty, is_whole
 
 _CONVERSION = re.compile(r"%[-+ #0]*\d*(?:\.\d*)?[hl]?[a-zA-Z]")
 _MISS_LIMIT = 20  # formatted texts in a row that may be passed over in the search for those that a string holds
@@ -87,7 +87,7 @@ class PrintReader:
                 if isinstance(piece, _Field):
                     key = site, piece.site, piece.slot
                     if key not in streams:
-                        streams[key] = _Stream(call, piece, _words(before) or heading, count == 1)
+                        streams[key] = _Stream(call, piece, _label(before) or heading, count == 1)
                     streams[key].values += list(piece.value) if piece.times > 1 else [piece.value]  # type: ignore[arg-type]
                     heading = before = ""
                     continue
@@ -96,7 +96,7 @@ class PrintReader:
                     said.append(words)
                     chosen.update([words] * (isinstance(piece, _Computed) or (call.in_branch and not count)))
                 *ended, before = (before[-200:] + written).split("\n")
-                heading = next(filter(None, map(_words, reversed(ended))), heading)
+                heading = next(filter(None, map(_label, reversed(ended))), heading)
         for line in filter(re.compile(r"\d").search, stray.splitlines()):
             said.append(_words(line))
             chosen.add(said[-1])
@@ -185,16 +185,26 @@ class PrintReader:
             return None
         entry = self.program.entry
         inputs = set(entry.parameters) - set(variables.every) if call.routine == entry.name else set()
-        is_echo = argument.is_literal or argument.variable in variables.settings or argument.variable in inputs
+        is_echo = (
+            (argument.is_literal and not call.in_branch)
+            or argument.variable in variables.settings
+            or argument.variable in inputs
+        )
         # A counter that a branch prints alone is an answer, as in a list of primes.
-        is_counter = times > 1 and argument.shifted in variables.counters and not (call.in_branch and stream.is_alone)
+        is_counter = (
+            argument.shifted in variables.counters
+            and _numbers_rows(stream.values)
+            and not (call.in_branch and stream.is_alone)
+        )
         is_axis = (
             call.action == "plot" and stream.first.slot == 0 and not stream.is_alone and _is_even(stream.values[0])
         )
         how: Literal["plotted", "printed"] = "plotted" if call.action == "plot" else "printed"
         label = stream.label * (how == "printed")
         is_result = not (is_echo or is_counter or is_axis)
-        return Origin(how, argument.variable, label, call.source.place(call.line), is_result, is_counter, times)
+        return Origin(
+            how, argument.variable, label, call.source.place(call.line), is_result, is_counter, argument.reads, times
+        )
 
 
 @lru_cache(maxsize=1024)
@@ -205,8 +215,12 @@ def _template_parts(template: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
+def _label(text: str) -> str:
+    return " ".join(re.findall(r"-?\d+(?:\.\d+)?|[^\W\d_]+\d*", text))
+
+
 def _words(text: str) -> str:
-    return " ".join(re.findall(r"-?\d+(?:\.\d+)?|[^\W\d_]+\d*", text.casefold()))
+    return _label(text).casefold()
 
 
 def _dealt(fields: list[_Field], count: int) -> list[_Field]:
@@ -250,6 +264,15 @@ def _stacked(values: list[Value]) -> Value:
     return None if all(map(is_empty, values)) else tuple(values)
 
 
+def _numbers_rows(values: list[Value]) -> bool:
+    """Return whether values are whole and never rise by more than one, as the numbers of rows do."""
+    numbers = _stacked(values)
+    if not (isinstance(numbers, np.ndarray) and numbers.shape == (len(values),) and numbers.dtype != object):
+        return False
+    steps = np.diff(numbers)
+    return is_whole(numbers) and bool(np.all((steps <= 1) & (numbers[1:] >= 0)))
+
+
 def _is_even(value: Value) -> bool:
     gaps: Array = np.diff(np.ravel(value)) if isinstance(value, np.ndarray) and value.dtype != object else np.zeros(0)
-    return bool(gaps.size) and bool(np.allclose(gaps, gaps[0], rtol=1e-6, atol=0))
+    return gaps.size > 1 and bool(np.allclose(gaps, gaps[0], rtol=1e-6, atol=0))

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdbridge.comparing.targets import pair_of_exercise
+from gdbridge.course.landscape import NAMES, Landscape, Window, parameter_paths
 from gdbridge.errors import GdbridgeError
 from gdbridge.explorer.editable_pair import EditablePair
 from gdbridge.judge.wording import element_name
 from gdbridge.model.case import Case
 from gdbridge.model.value import Array
 from gdbridge.names import meaning
-from gdbridge.report.landscape import NAMES, Landscape, Window, parameter_paths
-from gdbridge.report.svg import Axis, round_step
+from gdbridge.svg import Axis, round_step
 
 STEP_LIMIT = 30
 _COURSE_THETA = (-1.0, 3.0, 0.1)

@@ -6,20 +6,21 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gdbridge.course import worked
+from gdbridge.course.descent_figures import ZOOMS, fitted_line
+from gdbridge.course.landscape import NAMES, Columns, parameter_columns
 from gdbridge.errors import GdbridgeError
-from gdbridge.explorer import practice, worked
+from gdbridge.explorer import practice
 from gdbridge.explorer.controls import controls_for
 from gdbridge.explorer.editable_pair import EditablePair, open_editable
 from gdbridge.judge.wording import number
 from gdbridge.model.case import Case
 from gdbridge.model.result import Result
 from gdbridge.options import Options
-from gdbridge.report.descent_figures import ZOOMS, fitted_line
 from gdbridge.report.figures import column_name, descent_figures, figures
 from gdbridge.report.html import table_of, templates
-from gdbridge.report.landscape import NAMES, Columns, parameter_columns
 from gdbridge.report.layout import output_table, step_table
-from gdbridge.report.svg import Figure, short
+from gdbridge.svg import Figure, short
 
 _ROW_LIMIT = 61
 _Edits = tuple[tuple[str, str], ...]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gdbridge.grading.marks import Grade, Mark
-from gdbridge.report.layout import printable
+from gdbridge.printable import printable
 
 _COLUMNS = ("", " status", " causes", " file", " message")
 

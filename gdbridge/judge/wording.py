@@ -53,10 +53,12 @@ def output_in_words(name: str, run: Run, index: tuple[int, ...] = ()) -> str:
     """Return how a sentence starts that is about one of a run's outputs."""
     origin = run.origins.get(name.partition(", ")[0])
     if origin is None or not origin.place:
-        return f"{'Variable' if origin and origin.how != 'changed' else 'Output'} {element_name(name, index)}"
+        kind = "Variable" if origin and origin.how != "changed" else "Output"
+        return f"{kind} {element_name(name.removeprefix('output '), index)}"
     called = element_name(origin.variable, index) if origin.variable and ", " not in name else ""
-    called = called or f"{origin.label[-40:]!r}" * bool(origin.label) + element_name(" element" * bool(index), index)
-    return f"{origin.how.title()} value {called.strip()} at {origin.place}".replace("  ", " ")
+    element = f", element {', '.join(str(i + 1) for i in index)}" * bool(index and not called)
+    called = called or f"{origin.label[-40:]!r}" * bool(origin.label)
+    return f"{origin.how.title()} value {called} at {origin.place}{element}".replace("  ", " ")
 
 
 def kind_in_words(value: Value) -> str:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from gdbridge.languages.loops import counters
@@ -70,13 +70,6 @@ def may_call(program: Program, parameter: str) -> bool:
     own = {"feval", *(routine.name for routine in program.routines)}
     calls = (call for statement in walk(program.entry.body) for call in statement.calls)
     return any(callee == parameter or (callee in own and {parameter} in arguments) for callee, arguments in calls)
-
-
-def has_loop(program: Program) -> bool:
-    """Return whether the code repeats anything, by a loop or by calling itself."""
-    return any(r.name in r.mentions or any(s.is_loop for s in walk(r.body)) for r in program.routines) or (
-        program.language == "python" and any(isinstance(node, ast.comprehension) for node in _nodes(program))
-    )
 
 
 def _nodes(program: Program) -> list[ast.AST]:
@@ -180,6 +173,28 @@ def is_tally(program: Program, variable: str) -> bool:
     """Return whether a variable of the entry is a count or a rounded number, rather than an index."""
     setters = [statement for statement in walk(program.entry.body) if variable in statement.writes]
     return variable not in _places(program) and any(s.adds or (s.calls and s.calls[0][0] in _COUNTING) for s in setters)
+
+
+def counts_things(names: Collection[str]) -> bool:
+    """Return whether an expression with these names in it is a count or a rounded number."""
+    return not _COUNTING.isdisjoint(names)
+
+
+@lru_cache(maxsize=256)
+def histories(program: Program) -> frozenset[str]:
+    """Return the entry's variables that may hold an entry for each pass of a loop. A loop's own state is none."""
+    statements = list(walk(program.entry.body))
+    looping = {r.name for r in program.routines if r.name in r.mentions or any(s.is_loop for s in walk(r.body))}
+    looped = [inner for loop in statements if loop.is_loop for inner in walk(loop.body)]
+    found = {name for s in looped for name in (s.targets if s.grows else s.parts)}
+    for statement in statements:
+        if not (found.isdisjoint(statement.reads) and looping.isdisjoint(statement.reads)):
+            found |= statement.targets
+    return frozenset(found - loop_state(program))
+
+
+def loop_state(program: Program) -> set[str]:
+    return {name for loop in program.loops if loop.routine is program.entry for name in loop.state}
 
 
 def is_position(program: Program, variable: str) -> bool:

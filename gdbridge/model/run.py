@@ -28,10 +28,11 @@ class Origin:
 
     how: Literal["changed", "printed", "plotted", "variable", "working"]  # the last two are variables of a script
     variable: str = ""  # the variable that it is, if it is one
-    label: str = ""  # the words printed before it, in lower case
+    label: str = ""  # the words printed before it
     place: str = ""
     is_result: bool = True  # not so for a setting that is echoed, a working variable or the axis of a plot
     is_counter: bool = False  # it only numbers the rows that a loop prints
+    reads: frozenset[str] = frozenset()  # the names in the expression that is printed
     times: int = 1  # how often it was printed; the value then has a row for each time
 
 

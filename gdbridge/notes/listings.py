@@ -5,6 +5,7 @@ import textwrap
 from dataclasses import dataclass
 from itertools import groupby
 
+from gdbridge.languages.blocks import Block
 from gdbridge.languages.outline import Language
 from gdbridge.notes.document import Span, lines_of
 from gdbridge.notes.outputs import has_content
@@ -40,17 +41,12 @@ class Fence:
     line: int  # of the code's first line
 
 
-@dataclass(frozen=True, eq=False)
-class Listing:
-    """A block of code, and where its output is printed. `line` is None for a notebook's cell."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Listing(Block):
+    """A block of code with its place in the document, and where its output is printed."""
 
-    language: Language
-    code: str
     start: int
-    line: int | None
     output: Span | None = None
-    typed: bool = False  # at a prompt, so that every expression shows its value
-    fails: bool = False  # the notes show it ending in an error
 
 
 def find_fences(text: str) -> list[Fence]:
@@ -92,7 +88,9 @@ def _listing(
 ) -> Listing:
     shown = output.of(text) if output else ""
     fails = bool(SHOWS_ERROR.search(shown))
-    return Listing(language, code, start, line, output if has_content(shown) and not fails else None, typed, fails)
+    return Listing(
+        language, code, line, typed, fails, start=start, output=output if has_content(shown) and not fails else None
+    )
 
 
 def _output_of(text: str, fence: Fence, following: Fence | None) -> Span | None:

@@ -41,9 +41,9 @@ def read_notebook(path: Path, content: str) -> tuple[Document, list[Listing], li
                 span, shown = text.add([_shown(output) for output in stored])
                 outputs.append(span)
                 fails = any(output["output_type"] == "error" for output in stored) or bool(SHOWS_ERROR.search(shown))
-                listing = Listing(language, code, span.start, None, fails=fails)
+                listing = Listing(language, code, None, fails=fails, start=span.start)
                 if _SKIPPED.search(code):
-                    listing = Listing(language, "\n", span.start, None)  # kept, so that cells keep their numbers
+                    listing = Listing(language, "\n", None, start=span.start)  # kept, so that cells keep their numbers
                 elif has_content(shown) and not fails:
                     listing = replace(listing, output=span)
                 listings.append(listing)

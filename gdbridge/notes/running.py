@@ -8,6 +8,7 @@ from gdbridge.errors import GdbridgeError
 from gdbridge.execution.replies import PRINTED_LIMIT
 from gdbridge.execution.session import Session
 from gdbridge.execution.side import Side, together
+from gdbridge.languages.blocks import END, VALUE, Unreadable, as_program
 from gdbridge.languages.outline import Language
 from gdbridge.model.case import Case
 from gdbridge.model.run import Run
@@ -16,7 +17,6 @@ from gdbridge.notes.findings import Finding, plain_result
 from gdbridge.notes.listings import Listing
 from gdbridge.notes.outputs import count_numbers, judge_output
 from gdbridge.notes.page import Page
-from gdbridge.notes.script import END, VALUE, Unreadable, as_program
 from gdbridge.options import Options
 
 _LEFT_OUT_LIMIT = 30  # blocks; each one left out costs another run
@@ -62,7 +62,7 @@ class _Script:
         try:
             run = self._run()
         except Unreadable as error:
-            return Run(error=str(error)), error.listing
+            return Run(error=str(error)), next(listing for listing in self.listings if listing is error.block)
         except GdbridgeError as error:
             return Run(error=str(error), fatal=True), None
         begun = run.printed.count(END)

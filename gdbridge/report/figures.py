@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdbridge.course.descent_figures import contours, fitted_line, surface, zoom_for, zoomed
+from gdbridge.course.landscape import Columns, Landscape, Window, parameter_paths
 from gdbridge.judge.wording import element_name
 from gdbridge.model.result import Result, Steps
 from gdbridge.model.run import Series
 from gdbridge.model.value import Array
 from gdbridge.names import meaning
-from gdbridge.report.descent_figures import contours, fitted_line, surface, zoom_for, zoomed
-from gdbridge.report.landscape import Columns, Landscape, Window, parameter_paths
 from gdbridge.report.step_figures import by_element, by_step, difference_by_step
-from gdbridge.report.svg import Figure
+from gdbridge.svg import Figure
 
 _VARIABLE_LIMIT = 2
 

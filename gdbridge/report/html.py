@@ -12,13 +12,14 @@ from gdbridge.exercise.inputs import as_text
 from gdbridge.model.check import GRAVITY
 from gdbridge.model.result import Report, Result
 from gdbridge.model.value import Value
+from gdbridge.printable import printable
 from gdbridge.report.figures import figures
-from gdbridge.report.layout import FAILURE_LIMIT, Group, Table, groups, output_table, printable, step_table
+from gdbridge.report.layout import FAILURE_LIMIT, Group, Table, groups, output_table, step_table
 from gdbridge.report.links import link_lines
 from gdbridge.report.step_figures import sweep_maps
-from gdbridge.report.svg import Figure
+from gdbridge.svg import Figure
 
-_FIGURE_BUDGET = 170_000  # characters; the gravest results are drawn first
+_FIGURE_BUDGET = 150_000  # characters; the gravest results are drawn first
 _TABLE_LIMIT = 200
 _INPUT_LIMIT = 60  # elements written out
 _PRINTED_LIMIT = 2000  # characters

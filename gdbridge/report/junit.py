@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from gdbridge.model.result import Report, Result
-from gdbridge.report.layout import printable
+from gdbridge.printable import printable
 from gdbridge.report.terminal import render as as_text
 
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from gdbridge import svg
 from gdbridge.judge.wording import element_name
 from gdbridge.model.result import Steps
 from gdbridge.model.run import Series
 from gdbridge.model.value import Array
-from gdbridge.report import svg
-from gdbridge.report.svg import SIDES, Axis, Figure, Plot, short
+from gdbridge.svg import SIDES, Axis, Figure, Plot, short
 
 _LOG_RATIO = 300  # values further apart than this get a log axis
 _SHADES = 4

@@ -10,7 +10,8 @@ import numpy as np
 from gdbridge.exercise.inputs import as_text
 from gdbridge.model.result import Report, Result
 from gdbridge.model.value import Value
-from gdbridge.report.layout import FAILURE_LIMIT, Cell, Group, Table, groups, output_table, printable, step_table
+from gdbridge.printable import printable
+from gdbridge.report.layout import FAILURE_LIMIT, Cell, Group, Table, groups, output_table, step_table
 from gdbridge.report.links import link_lines
 
 if TYPE_CHECKING:

@@ -2,7 +2,9 @@
 
 import pytest
 
+import gdbridge
 from gdbridge.errors import GdbridgeError
+from support import DESCENT_PY, edited
 
 
 def function(header, body):
@@ -163,3 +165,20 @@ def test_parameters_are_linked_by_a_map(compared, parameters, body, mapped):
 def test_a_word_that_names_nothing_is_refused(compared, options, says):
     with pytest.raises(GdbridgeError, match=says):
         compared(ESTIMATE, python("a", "return a**0.5, 0"), {"a": 2}, **options)
+
+
+def test_only_a_history_may_lose_its_start(compared):
+    reference = function("[x, h] = work(A)", "x = A(1, :); h = 1;\nfor k = 1:4, h(k + 1) = h(k) / 2; end")
+    ports = (python("A", f"return A[0]{cut}, [0.5**k for k in range(1, 5)]") for cut in ("", "[1:]"))
+    assert [compared(reference, port, MATRIX, accept=["history-start"]).verdict for port in ports] == [
+        "match",
+        "differ",
+    ]
+
+
+@pytest.mark.parametrize(
+    "wrong", ["theta[1:], costs", "np.append(1, theta), costs", "theta, costs[1:]", "theta, costs[:-1]"]
+)
+def test_the_conventions_of_the_course_hide_no_lost_element(write, wrong):
+    port = write("b.py", edited(DESCENT_PY, "return theta, costs", f"return {wrong}"))
+    assert gdbridge.check(port, case="several-features").verdict == "differ"

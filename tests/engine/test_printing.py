@@ -2,6 +2,10 @@
 
 import pytest
 
+ROOT_M = "x = sqrt(2); fprintf('root %f\\n', x)"
+LINE_M = "p = polyfit(1:3, [2 3 7], 1); fprintf('The slope is %f\\nThe intercept is %f\\n', p(1), p(2))"
+LINE_PY = "import numpy as np\na, b = np.polyfit([1, 2, 3], [2, 3, 7], 1)\n"
+
 # Each is an Octave script, a Python script, and the verdict.
 SCRIPTS = {
     "both round to the same text": ("x = 3 / 3; fprintf('%.0f\\n', x)", "x = 2.7 / 3\nprint(f'{x:.0f}')", "differ"),
@@ -70,6 +74,57 @@ SCRIPTS = {
         "a = 1 / 3; b = a * 2; disp(a), disp(b)",
         "a = 1 / 3\nb = a * 2\nprint(b, a)",
         "unsure",
+    ),
+    "labels in other words": (LINE_M, LINE_PY + "print('Intercept:', b)\nprint('Slope:', a)", "match"),
+    "values under the wrong words": (LINE_M, LINE_PY + "print('Intercept:', a)\nprint('Slope:', b)", "differ"),
+    "labels that differ in case": (
+        "r = 1 / 3; R = 2 / 3; fprintf('r %f\\nR %f\\n', r, R)",
+        "print('R', 1 / 3)\nprint('r', 2 / 3)",
+        "differ",
+    ),
+    "a forgotten f": (ROOT_M, "x = 2 ** 0.5\nprint('root {x}')", "unsure"),
+    "an error in place of the answer": (
+        ROOT_M,
+        "x = 2 ** 0.5\ntry:\n    print('root' + x)\nexcept TypeError as e:\n    print(e)",
+        "unsure",
+    ),
+    "the right value under another label": (
+        ROOT_M,
+        "x = 2 ** 0.5\nprint('guess', x)\nprint('The root is', x + 1)",
+        "differ",
+    ),
+    "%d drops the fraction": (ROOT_M, "x = 2 ** 0.5\nprint('root %d' % x)", "differ"),
+    "a percentage": ("r = 1 / 3; fprintf('%.2f%%\\n', 100 * r)", "r = 1 / 3\nprint(f'{r:.2%}')", "match"),
+    "rounding for show": (
+        "x = sqrt(1:3); disp(round(x * 100) / 100)",
+        "print([round(k ** 0.5, 4) for k in (1, 2, 3)])",
+        "match",
+    ),
+    "a frame as text": (
+        "disp(sqrt([1 2; 3 4]))",
+        "import pandas as pd\nprint((pd.DataFrame([[1, 2], [3, 4]]) ** 0.5).to_string())",
+        "match",
+    ),
+    "a loop's variable that is no row number": (
+        "for n = [2 4 8], fprintf('%d %f\\n', n, 1 / n); end",
+        "for n in (2, 4, 8):\n    print(n + 0.5, 1 / n)",
+        "differ",
+    ),
+    "a number that a branch chooses": (
+        "d = 1 / 3\nif d > 0, disp(1); else, disp(0); end",
+        "d = 1 / 3\nprint(d)\nif d < 0:\n    print(1)\nelse:\n    print(0)",
+        "differ",
+    ),
+    "right steps and a wrong table": (
+        "x = 1;\nfor k = 1:4\n x = cos(x); fprintf('%f\\n', x);\nend",
+        "from math import cos\nx, rows = 1, []\nfor k in range(4):\n    x = cos(x)\n"
+        "    rows.append(2 * x)\nprint(rows[:3])",
+        "unsure",
+    ),
+    "a helper that prints, on both sides": (
+        "1;\nfunction show(v)\n disp(v);\nend\nshow(1 / 3);",
+        "def show(v):\n    print(v)\nshow(1 / 3)",
+        "match",
     ),
     "nothing but settings": ("a = 3; b = 4;", "a = 3\nb = 4", "error"),
 }

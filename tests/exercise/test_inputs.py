@@ -7,6 +7,7 @@ from hypothesis.extra import numpy as arrays
 import gdbridge
 from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.inputs import as_text, as_value
+from gdbridge.languages.octave.formulas import compile_formula
 
 
 @pytest.mark.parametrize(
@@ -80,3 +81,9 @@ def test_a_string_reaches_both_sides_as_it_is(write):
     pair = write("a.m", "function r = f(s)\nr = double(s);\nend"), write("b.py", "def f(s):\n return list(s.encode())")
     result = gdbridge.compare(*pair, inputs={"s": f"'{text}'"}).results[0]
     assert (result.verdict, bytes(result.outputs["r"][0].astype(np.uint8)).decode()) == ("match", text)
+
+
+@pytest.mark.parametrize("index", ["0", "1.5"])
+def test_a_formula_refuses_the_indices_that_octave_refuses(index):
+    with pytest.raises(IndexError, match="whole number from 1"):
+        compile_formula(f"@(y) y({index})")(np.array([1.0, 2, 3]))

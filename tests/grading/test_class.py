@@ -50,12 +50,10 @@ def own_exercise(write, octave, python, settings=""):
 
 @pytest.fixture
 def doubling(write):
-    def make(factor=2, settings="points = 3"):
+    def make(factor=2, settings='points = 3\nrequired = ["r"]'):
         octave = f"function [r, s] = task(x)\n  r = {factor} * x;\n  s = x + 7;\nend"
         python = f"def task(x):\n    r = {factor} * x\n    s = x + 7\n    return r, s"
-        return own_exercise(
-            write, octave, python, f'{settings}\nrequired = ["r"]\n[[cases]]\nname = "one"\ninputs = {{ x = 1.5 }}'
-        )
+        return own_exercise(write, octave, python, f'{settings}\n[[cases]]\nname = "one"\ninputs = {{ x = 1.5 }}')
 
     return make
 

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from gdbridge import svg
+from gdbridge.course.descent_figures import contours
+from gdbridge.course.landscape import Landscape
 from gdbridge.model.check import Difference
 from gdbridge.model.result import Result, Steps
 from gdbridge.model.run import Series
-from gdbridge.report import svg
-from gdbridge.report.descent_figures import contours
 from gdbridge.report.figures import descent_figures, figures
-from gdbridge.report.landscape import Landscape
 from gdbridge.report.step_figures import difference_by_step, sweep_maps
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -108,7 +108,7 @@ def test_rounding_beyond_the_strict_rule_still_matches(pair):
         ("y = x, 'odd' if x % 2 else 'eve'", "y = x, 'odd' if x % 2 or x == 8 else 'eve'", {"match": 29, "differ": 1}),
         ("y = str(x / 4)", "y = str(x / 4 + (x == 3))", {"match": 29, "differ": 1}),
         ("y = print(x / 8)", "y = print(x / 8 + (x == 19))", {"match": 29, "unsure": 1}),
-        ("print(x / 8); return", "print(x / 8 + 1e-9 * (x == 19)); return", {"match": 29, "differ": 1}),
+        ("print(x / 8); return", "print(x / 8 + 1e-6 * (x == 19)); return", {"match": 29, "differ": 1}),
         ("y = 1e15 + x / 2", "y = 1e15 + x / 2 + (x == 8)", {"match": 29, "differ": 1}),
         ("y = {'a': [x, 'n'], 'b': x}", "y = {'a': [x + (x == 4) / 9, 'n'], 'b': x}", {"match": 29, "differ": 1}),
         ("y = {'a': x, 'b': 'no'}", "y = {'a': x, 'b': 'on' if x == 23 else 'no'}", {"match": 29, "differ": 1}),

@@ -66,6 +66,8 @@ def _quotient(a: Any, b: Any) -> Any:
 
 
 def _element(array: Any, *index: float) -> Any:
+    if any(i < 1 or i % 1 for i in index):
+        raise IndexError("an index should be a whole number from 1 up")
     positions = tuple(int(i) - 1 for i in index)
     return np.ravel(array, order="F")[positions[0]] if len(index) == 1 else np.asarray(array)[positions]
 

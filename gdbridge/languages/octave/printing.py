@@ -47,6 +47,17 @@ def print_edits(source: Source, calls: list[PrintCall], shadowed: set[str]) -> l
     return edits
 
 
+def _unrounded(tokens: list[Token]) -> Iterator[Edit]:
+    """Yield the edit that leaves x of round(x * 100) / 100. In a print call that is a format, as %.2f is."""
+    texts = [token.text for token in tokens]
+    if (
+        texts[:2] == ["round", "("]
+        and tokens[-1].kind == "number"
+        and texts[-5:] == ["*", texts[-1], ")", "/", texts[-1]]
+    ):
+        yield Edit(tokens[0].start, tokens[0].end, "")
+
+
 class _Statement:
     def __init__(
         self, line: Line, place: PrintCall, routine: Routine, variables: set[str], own: set[str], calls: list[PrintCall]
@@ -71,6 +82,7 @@ class _Statement:
             elif name.text in _PRINTERS | _PLOTTERS and stands_alone:
                 site = self._site("plot" if name.text in _PLOTTERS else "print", spans)
                 is_print |= opener == 1
+                yield from (edit for start, stop in spans for edit in _unrounded(tokens[start:stop]))
             else:
                 continue
             action = "'plot'" if name.text in _PLOTTERS else f"@{name.text}"

@@ -9,6 +9,7 @@ from gdbridge.languages.python.parse import is_main_guard, last_name
 
 _PRINTERS = {"print", "display", "pprint"}
 _FORMATTERS = {"str", "repr", "format", "array2string", "array_str"}
+_TABULATORS = {"to_string", "to_markdown"}
 _PLOTTERS = {"plot", "semilogx", "semilogy", "loglog", "scatter", "stem", "step", "bar", "errorbar", "plot_surface"}
 _PLOTTERS |= {"plot_wireframe", "contour", "contourf", "imshow", "pcolor", "pcolormesh", "polar", "quiver"}
 
@@ -66,6 +67,16 @@ class PrintLogger(ast.NodeTransformer):
             call = hook("prints.format_method", site, self.visit(owner), *node.args)
             call.keywords = node.keywords
             return ast.copy_location(call, node)
+        if name in _TABULATORS and owner is not None:
+            return self._logged(
+                "format",
+                "format",
+                node,
+                [owner, *node.args],
+                hook("prints.method", ast.Constant(name)),
+                node.keywords,
+                shown=1,
+            )
         if name in _FORMATTERS and node.args:
             return self._logged("format", "format", node, node.args, node.func, node.keywords, shown=1)
         if name in _PLOTTERS and (owner is not None or name != "step"):
@@ -140,6 +151,14 @@ def _is_text(node: ast.expr) -> bool:
 
 def _unrounded(node: ast.expr) -> ast.expr:
     """Return x for round(x, 4) and x.round(4). In a print call that is a format, as %.4f is."""
+    if isinstance(node, ast.ListComp | ast.GeneratorExp):
+        node.elt = _unrounded(node.elt)
+    elif (
+        isinstance(node, ast.Call)
+        and isinstance(node.func, ast.Attribute)
+        and node.func.attr in {"tolist", *_TABULATORS}
+    ):
+        node.func.value = _unrounded(node.func.value)
     if not (isinstance(node, ast.Call) and last_name(node) in ("round", "around")):
         return node
     owner = node.func.value if isinstance(node.func, ast.Attribute) else None

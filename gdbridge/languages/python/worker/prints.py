@@ -15,6 +15,7 @@ from gdbridge.model.value import Opaque, Value
 
 _LIMIT = 2**20  # calls
 _UNPRINTED_LIMIT = 100_000  # formatted texts that are kept in case a later call prints them
+_CONVERSION = re.compile(r"%[^a-zA-Z]*[hlL]?([a-zA-Z])")
 _NAMED_FIELD = re.compile(r"%\((\w+)\)")
 
 
@@ -48,6 +49,10 @@ class Prints:
     def format(self, site: int, function: Any, value: Any, /, *more: Any, **options: Any) -> Any:
         return self._note(site, function(value, *more, **options), "%s", [value])
 
+    def method(self, name: str) -> Callable[..., Any]:
+        """Return a function that calls a method of its first argument."""
+        return lambda owner, *more, **options: getattr(owner, name)(*more, **options)
+
     def formatter(self, site: int, function: Any) -> Callable[..., Any]:
         return partial(self.format, site, function)
 
@@ -55,7 +60,10 @@ class Prints:
         text = template % values
         if isinstance(template, str) and isinstance(values, Mapping) and (names := _NAMED_FIELD.findall(template)):
             return self._note(site, text, _NAMED_FIELD.sub("%", template), [values[name] for name in names])
-        return self._note(site, text, template, values if isinstance(values, tuple) else [values])
+        given = values if isinstance(values, tuple) else [values]
+        kinds = _CONVERSION.findall(template.replace("%%", "")) if isinstance(template, str) else []
+        shown = map(_as_shown, given, kinds) if len(kinds) == len(given) else given
+        return self._note(site, text, template, list(shown))
 
     def format_method(self, site: int, template: Any, /, *given: Any, **named: Any) -> Any:
         text = template.format(*given, **named)
@@ -66,7 +74,8 @@ class Prints:
         for _, field, specification, _ in parts:
             if field is not None:
                 is_automatic = not field[:1].isalnum() and field[:1] != "_"
-                values.append(Formatter().get_field(f"{position}{field}" if is_automatic else field, given, named)[0])
+                value = Formatter().get_field(f"{position}{field}" if is_automatic else field, given, named)[0]
+                values.append(_as_shown(value, specification or ""))
                 position += 1 + (specification or "").count("{}")
         pieces = (_escaped(literal) + "%s" * (field is not None) for literal, field, _, _ in parts)
         return self._note(site, text, "".join(pieces), values)
@@ -74,7 +83,9 @@ class Prints:
     def f_string(self, site: int, *parts: str | tuple[Any, int, str]) -> Any:
         text = "".join(part if isinstance(part, str) else _field_text(*part) for part in parts)
         template = "".join(_escaped(part) if isinstance(part, str) else "%s" for part in parts)
-        return self._note(site, text, template, [part[0] for part in parts if not isinstance(part, str)])
+        return self._note(
+            site, text, template, [_as_shown(part[0], part[2]) for part in parts if not isinstance(part, str)]
+        )
 
     def _note(self, site: int, text: Any, template: str, values: Sequence[Any]) -> Any:
         """Return a formatted text, having kept the values in it. Numbers cannot change, and are converted later."""
@@ -103,6 +114,13 @@ def _logged(value: Any) -> Value:
         has_text = any(getattr(type(value), name) is not getattr(object, name) for name in ("__repr__", "__str__"))
         return str(value) if has_text else None
     return converted
+
+
+def _as_shown(value: Any, specification: str) -> Any:
+    """Return the number that a format shows, where it does more than round: %d drops a fraction, and :% scales."""
+    if isinstance(value, float) and specification in ("d", "i"):
+        return int(value)
+    return 100 * value if specification.endswith("%") and isinstance(value, int | float) else value
 
 
 def _field_text(value: Any, conversion: int, specification: str) -> str:

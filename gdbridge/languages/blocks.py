@@ -4,15 +4,14 @@ import ast
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
-from gdbridge.languages.outline import Routine, Source
+from gdbridge.languages.outline import Language, Routine, Source
 from gdbridge.languages.program import Program, routines
 from gdbridge.languages.python.text import python_source, syntax_tree, without_magics
-from gdbridge.notes.listings import Listing
 
 END = "<gdbridge: end of block>"
 VALUE = "<gdbridge: last value>"
@@ -24,57 +23,68 @@ _TRY = {"octave": 'eval({}, "");', "python": 'with __import__("contextlib").supp
 _SHOW = "(lambda value: value is None or print({!r}, repr(value), sep='\\n'))(("
 
 
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A block of code on a page. `line` is None for a notebook's cell."""
+
+    language: Language
+    code: str
+    line: int | None
+    typed: bool = False  # at a prompt, so that every expression shows its value
+    fails: bool = False  # the page shows it ending in an error
+
+
 class Unreadable(GdbridgeError):
     """The error for a block that is not valid code."""
 
-    def __init__(self, listing: Listing, message: str) -> None:
+    def __init__(self, block: Block, message: str) -> None:
         super().__init__(message)
-        self.listing = listing
+        self.block = block
 
 
-def as_program(path: Path, listings: Sequence[Listing], left_out: set[Listing]) -> Program:
+def as_program(path: Path, blocks: Sequence[Block], left_out: Collection[Block]) -> Program:
     """Join the blocks into one program, with those in `left_out` emptied.
 
     Every line of Markdown keeps its number, so that errors name the page's own lines.
     """
-    language = listings[0].language
-    sources = [_block(path, listing, "" if listing in left_out else listing.code) for listing in listings]
+    language = blocks[0].language
+    sources = [_valid_source(path, block, "" if block in left_out else block.code) for block in blocks]
     codes, ending = ([s.text for s in sources], "") if language == "python" else _with_redefinitions(sources)
     lines, cells = [_MARKS[language]], []
-    for listing, code in zip(listings, codes, strict=True):
-        if listing.line is None:
+    for block, code in zip(blocks, codes, strict=True):
+        if block.line is None:
             cells.append(len(lines) + 1)
-        lines += [""] * ((listing.line or 0) - 1 - len(lines)) + code.split("\n")
+        lines += [""] * ((block.line or 0) - 1 - len(lines)) + code.split("\n")
         lines[-1] += _MARKS[language]
     text = "\n".join([*lines, ending])
     source = Source(path, text, language, any(source.python2 for source in sources), tuple(cells))
     return Program(routines(source)[-1], str(path.resolve()))
 
 
-def _block(path: Path, listing: Listing, code: str) -> Source:
+def _valid_source(path: Path, block: Block, code: str) -> Source:
     """Return the block as valid code with the same number of lines, ending where a statement may follow."""
-    source = python_source(path, without_magics(code)) if listing.language == "python" else Source(path, code, "octave")
-    if listing.fails:  # it runs as far as it can, as it did for the author
+    source = python_source(path, without_magics(code)) if block.language == "python" else Source(path, code, "octave")
+    if block.fails:  # it runs as far as it can, as it did for the author
         quoted = json.dumps(source.text, ensure_ascii=False)
-        return replace(source, text=_TRY[listing.language].format(quoted) + "\n" * code.count("\n"))
-    if listing.language == "python":
-        return replace(source, text=_showing_values(source, listing))
+        return replace(source, text=_TRY[block.language].format(quoted) + "\n" * code.count("\n"))
+    if block.language == "python":
+        return replace(source, text=_showing_values(source, block))
     # A function may be printed as its file is, with no `end` of its own.
     is_open = _functions(source) and routines(replace(source, text=f"1;\n{code}x;"))[-1].name
     return replace(source, text=f"{code}endfunction; ") if is_open else source
 
 
-def _showing_values(source: Source, listing: Listing) -> str:
+def _showing_values(source: Source, block: Block) -> str:
     """Return the Python rewritten to print its last expression as a notebook does, or each one as the prompt does."""
-    above = (listing.line or 1) - 1
+    above = (block.line or 1) - 1
     padded = replace(source, text="\n" * above + source.text)
     try:
         tree = syntax_tree(padded)
     except GdbridgeError as error:
-        raise Unreadable(listing, str(error)) from None
+        raise Unreadable(block, str(error)) from None
     lines = padded.text.encode().split(b"\n")  # columns count bytes
-    opening = _SHOW.format("" if listing.typed else VALUE).encode()
-    for node in reversed(tree.body if listing.typed else tree.body[-1:]):
+    opening = _SHOW.format("" if block.typed else VALUE).encode()
+    for node in reversed(tree.body if block.typed else tree.body[-1:]):
         first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
         if isinstance(node, ast.Expr) and not lines[last][node.end_col_offset :].lstrip().startswith(b";"):
             lines[last] = lines[last][: node.end_col_offset] + b"))" + lines[last][node.end_col_offset :]

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from gdbridge import svg
+from gdbridge.course.landscape import Landscape, Window
 from gdbridge.model.run import Series
 from gdbridge.model.value import Array
-from gdbridge.report import svg
-from gdbridge.report.landscape import Landscape, Window
-from gdbridge.report.svg import SIDES, Axis, Figure, Plot, short
+from gdbridge.svg import SIDES, Axis, Figure, Plot, short
 
 ZOOMS = (1, 1.25, 2, 3, 5)
 _RINGS = 10

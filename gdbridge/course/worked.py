@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdbridge.correspond.closeness import close
+from gdbridge.course.landscape import Columns, Landscape, parameter_paths
 from gdbridge.judge.wording import number
 from gdbridge.model.result import Result, Steps
 from gdbridge.model.run import Series
 from gdbridge.model.value import Array
 from gdbridge.names import meaning
-from gdbridge.report.landscape import Columns, Landscape, parameter_paths
 
 _POINT_LIMIT = 6  # rows of the data that are written out
 

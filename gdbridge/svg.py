@@ -7,7 +7,7 @@ import numpy as np
 from markupsafe import Markup, escape
 
 from gdbridge.model.value import Array
-from gdbridge.report.layout import printable
+from gdbridge.printable import printable
 
 SIDES = ("first", "second")  # the classes of the reference and the candidate
 HUGE = 1e150  # values are held within this, so that spans and squares stay finite

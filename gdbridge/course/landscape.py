@@ -11,7 +11,7 @@ from gdbridge.model.result import Result
 from gdbridge.model.run import Series
 from gdbridge.model.value import Array, Value
 from gdbridge.names import meaning
-from gdbridge.report.svg import Axis, round_step
+from gdbridge.svg import Axis, round_step
 
 NAMES = ("θ₀", "θ₁")
 _PARAMETER_LIMIT = 100
