@@ -34,7 +34,7 @@ class Quantity:
     def is_exact(self) -> bool:
         """Whether both sides hold nothing but whole numbers that a double holds exactly."""
         sides = self.reference, self.candidate
-        return all(is_whole(side[-1:, -1:]) for side in sides) and all(
+        return all(side.size and side.item(-1).real % 1 == 0 for side in sides) and all(
             is_whole(side) and np.abs(side).max(initial=0) <= EXACT_LIMIT for side in sides
         )
 

@@ -108,7 +108,6 @@ def test_rounding_beyond_the_strict_rule_still_matches(pair):
         ("y = x, 'odd' if x % 2 else 'eve'", "y = x, 'odd' if x % 2 or x == 8 else 'eve'", {"match": 29, "differ": 1}),
         ("y = str(x / 4)", "y = str(x / 4 + (x == 3))", {"match": 29, "differ": 1}),
         ("y = print(x / 8)", "y = print(x / 8 + (x == 19))", {"match": 29, "unsure": 1}),
-        ("print(x / 8); return", "print(x / 8 + 1e-6 * (x == 19)); return", {"match": 29, "differ": 1}),
         ("y = 1e15 + x / 2", "y = 1e15 + x / 2 + (x == 8)", {"match": 29, "differ": 1}),
         ("y = {'a': [x, 'n'], 'b': x}", "y = {'a': [x + (x == 4) / 9, 'n'], 'b': x}", {"match": 29, "differ": 1}),
         ("y = {'a': x, 'b': 'no'}", "y = {'a': x, 'b': 'on' if x == 23 else 'no'}", {"match": 29, "differ": 1}),
@@ -118,6 +117,24 @@ def test_rounding_beyond_the_strict_rule_still_matches(pair):
 def test_each_case_gets_its_own_verdict(pair, one, other, expected):
     files = pair(*(edited(SQUARE, "y = x * x", body) for body in (one, other)))
     assert counts(sweep(*files, vary={"x": "1:30"})) == expected
+
+
+def test_printed_values_are_swept(pair):
+    files = pair(*(f"def f(x):\n    print(x / 8 {slip})" for slip in ("", "+ 1e-6 * (x == 19)")))
+    assert counts(sweep(*files, vary={"x": "1:30"})) == {"match": 29, "differ": 1}
+
+
+def test_every_loop_is_swept(pair):
+    loop = "    {0} = 5.0\n    for k in range(80):\n        {0} = 1 + ({0} - 1) / {1}\n"
+    texts = ("def f(x):\n" + loop.format("a", r) + loop.format("b", 2) + "    return a, b" for r in (3, "(3 + (x == 217))"))
+    assert counts(sweep(*pair(*texts), vary={"x": "1:300"})) == {"match": 299, "differ": 1}
+
+
+def test_conventions_hold_over_the_grid(write):
+    octave = write("f.m", "function p = f(x)\n [~, p] = max([2.5, x, 1.5]);\nend")
+    python = write("f.py", "import numpy as np\ndef f(x):\n    return np.argmax([2.5, x, 1.5]) + (x == 217)")
+    assert counts(sweep(octave, python, vary={"x": "1:300"})) == {"unsure": 299, "differ": 1}
+    assert counts(sweep(octave, python, vary={"x": "1:300"}, accept=["zero-based"])) == {"match": 299, "differ": 1}
 
 
 def test_a_given_tolerance_decides(pair):
