@@ -42,7 +42,7 @@ def check_notes(
 
 
 def assert_match(reference: str | Path, candidate: str | Path, **options: Unpack[OptionArguments]) -> Report:
-    """As `compare`, but any verdict other than match raises AssertionError, with the text report."""
+    """Compare two files, and raise AssertionError with the text report unless they match."""
     __tracebackhide__ = True  # pytest then points at the caller's line
     report = compare(reference, candidate, **options)
     if report.verdict != "match":

@@ -1,4 +1,4 @@
-"""Marking one submission with the pipeline of `check`."""
+"""Marking one submission just as `check` would."""
 
 import contextlib
 import json

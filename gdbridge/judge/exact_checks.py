@@ -72,7 +72,7 @@ def _texts(a: str, b: str) -> tuple[str, str]:
 
 
 def _missing(other: Other, subject: str, runs: Sequence[Run], labels: Sequence[str]) -> Check:
-    """A result that a function should return is missing. One that may be anywhere in a script only meets nothing."""
+    """Return the check of a result with no partner. In a script it may be anywhere, so there it is undecided."""
     name, ignore = other.name, _ignore(other.name)
     if isinstance(keys := other.candidate, tuple):  # the fields that the candidate's record has
         listed = ", ".join(map(str, keys[:12])) + ", ..." * (len(keys) > 12)

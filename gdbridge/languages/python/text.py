@@ -27,7 +27,7 @@ def python_source(path: Path, text: str, cells: tuple[int, ...] = (), python2: b
 
 
 def notebook_source(path: Path, content: str) -> Source:
-    """The code cells of a notebook as one file."""
+    """Return the code cells of a notebook as one file."""
     try:
         notebook = json.loads(content)
         cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
@@ -54,7 +54,7 @@ def notebook_source(path: Path, content: str) -> Source:
 
 
 def without_magics(cell: str) -> str:
-    """A cell with IPython's own syntax taken out, line for line."""
+    """Return a cell with IPython's own syntax taken out, line for line."""
     if _parses(cell):
         return cell
     if re.match(r"\s*%%(?!time|capture)", cell):
