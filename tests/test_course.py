@@ -114,3 +114,12 @@ def test_the_cases_catch_an_input_that_is_ignored(write, file, old, new):
 def test_a_printed_value_is_not_held_against_a_case_whose_input_the_code_does_not_take(write):
     port = "def newton(f, df, x, tol):\n    while abs(f(x)) > tol:\n        x = x - f(x) / df(x)\n    return x"
     assert gdbridge.check(write("newton.py", port), generate=0).verdict == "match"
+
+
+def test_a_required_name_that_is_no_output_is_refused(write):
+    files = (
+        f'octave = "{catalog.LIBRARY}/octave/computeCost.m"\npython = "{catalog.LIBRARY}/python_ref/compute_cost.py"'
+    )
+    case = '[[cases]]\nname = "one"\ninputs = { X = "[1 2]", y = 1, theta = "[1; 2]" }'
+    with pytest.raises(gdbridge.GdbridgeError, match="required names Jay, which is no output"):
+        gdbridge.check(write("own.toml", f'{files}\nrequired = ["Jay"]\n{case}'))

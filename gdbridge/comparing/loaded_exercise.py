@@ -1,5 +1,6 @@
 """An exercise that is ready to run: its cases, its Octave, its Python, its truth and its known mistakes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -22,7 +23,7 @@ from gdbridge.languages import usage
 from gdbridge.languages.program import Program
 from gdbridge.model.case import Case, Inputs, Kinds
 from gdbridge.model.correspondence import CONVENTIONS, Pins
-from gdbridge.names import match_names
+from gdbridge.names import closest, match_names
 from gdbridge.options import Options
 
 _FURTHER_CASES = 10
@@ -68,7 +69,12 @@ class LoadedExercise:
             raise GdbridgeError(f"{exercise.path}: {error}") from None
         outputs = own_program(exercise, exercise.octave).entry.outputs
         required = match_names(exercise.required, outputs)
-        # A name that is no output may be a field of one, so then no output is let go.
+        words = set(re.findall(r"\w+", own_program(exercise, exercise.octave).source.text))
+        if unknown := [name for name in exercise.required if name not in {*required, *exercise.steps, *words}]:
+            raise GdbridgeError(
+                f"{exercise.path}: required names {unknown[0]}, which is no output. {closest(unknown[0], outputs)}"
+            )
+        # Another name in the code may be a field of an output, so then no output is let go.
         is_clear = exercise.required and set(exercise.required) <= {*required, *exercise.steps}
         needed = {*required.values(), *(exercise.paths.get(name) for name in exercise.required if name not in required)}
         optional = frozenset(outputs) - needed if is_clear else frozenset()

@@ -28,7 +28,8 @@ class Adjuster:
     def _adjusted(self, adjustment: Adjustment, own: Array, other: Array) -> Array:
         match adjustment.convention:
             case "zero-based":
-                return own + 1
+                # -1 for "not found" may be the same on both sides.
+                return np.where((own == -1) & (other == -1), own, own + 1) if own.shape == other.shape else own + 1
             case "transposed":
                 return own.T if own.ndim == 2 else own
             case "pages-first":

@@ -11,7 +11,7 @@ from gdbridge.correspond.adjusting import Adjuster
 from gdbridge.correspond.closeness import close
 from gdbridge.model.correspondence import Correspondence, OutputLink
 from gdbridge.model.run import Run
-from gdbridge.model.value import Array, Formula, Opaque, Sparse, Value, is_empty
+from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sparse, Value, is_empty
 from gdbridge.names import match_names
 
 WORDS = "words"  # the name by which a person can ignore the text that is printed
@@ -119,6 +119,8 @@ class _Walk:
             yield Numbers(name, pattern, np.zeros(0), np.zeros(0))
         elif isinstance(a, Mapping) and isinstance(b, Mapping):
             yield from self._records(name, pattern, a, b)
+        elif is_table_of(a, b) or is_table_of(b, a):
+            yield _numbers(name, pattern, _as_table(a), _as_table(b))
         elif isinstance(a, tuple) or isinstance(b, tuple):
             yield from self._lists(name, pattern, a, b)
         elif isinstance(a, Sparse | np.ndarray) and isinstance(b, Sparse | np.ndarray) and a.shape == b.shape:
@@ -131,7 +133,9 @@ class _Walk:
     ) -> Iterator[Numbers | Other]:
         keys = {key: self.fields[key] for key in a if self.fields.get(key) in b}
         taken = set(keys.values())
-        keys |= match_names([key for key in a if key not in keys], [key for key in b if key not in taken])
+        is_data = isinstance(a, Lookup) or isinstance(b, Lookup)
+        ours, theirs = [key for key in a if key not in keys], [key for key in b if key not in taken]
+        keys |= {key: key for key in set(ours) & set(theirs)} if is_data else match_names(ours, theirs)
         for key, value in a.items():
             if f"{pattern}.{key}" in self.waived:
                 yield Other(f"{name}.{key}", "waived", value)
@@ -140,7 +144,8 @@ class _Walk:
             else:
                 yield Other(f"{name}.{key}", "missing", value, tuple(b))
         taken = set(keys.values())
-        yield from (Other(f"{pattern}.{key}", "extra") for key in b if key not in taken)
+        for key in (key for key in b if key not in taken):
+            yield Other(f"{name}.{key}", "unlike", None, b[key]) if is_data else Other(f"{pattern}.{key}", "extra")
 
     def _lists(self, name: str, pattern: str, a: Value, b: Value) -> Iterator[Numbers | Other]:
         one, other = _collapsed(a), _collapsed(b)
@@ -151,6 +156,22 @@ class _Walk:
                 yield from self.leaves(f"{name}{{{i + 1}}}", f"{pattern}{{:}}", *entries)
         else:
             yield Other(name, "unlike", a, b)
+
+
+def is_table_of(record: Value, table: Value) -> bool:
+    """Return whether a record's fields have the shapes of an array's columns, as those of a pandas frame do."""
+    if not (isinstance(record, Mapping) and isinstance(table, np.ndarray) and len(record) > 1):
+        return False
+    columns, shape = [_collapsed(value) for value in record.values()], table.squeeze().shape
+    return shape[-1:] == (len(record),) and all(
+        isinstance(c, np.ndarray) and c.squeeze().shape == shape[:-1] for c in columns
+    )
+
+
+def _as_table(value: Value) -> Array:
+    if isinstance(value, Mapping):
+        return np.stack([np.asarray(_collapsed(column)).squeeze() for column in value.values()], axis=-1)
+    return np.asarray(value).squeeze()
 
 
 def _collapsed(value: Value) -> Value:

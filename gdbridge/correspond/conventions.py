@@ -31,7 +31,7 @@ class Scope:
     is_history: Callable[[OutputLink], bool] = lambda link: True
     is_index: Callable[[OutputLink, str, float], bool] = lambda link, pattern, largest: largest > 1
     decompositions: Collection[str] = ()
-    state_paths: Collection[str] = ()  # paths whose last entry is also an output of its own
+    state_paths: Collection[str] = ()  # paths whose last entry the candidate returns as an output of its own
     tolerance: tuple[float, float] | None = None
     fields: Mapping[str, str] = field(default_factory=dict)
     waived: Mapping[str, str] = field(default_factory=dict)
@@ -116,7 +116,7 @@ def _options(link: OutputLink, pattern: str, sample: _Sample, scope: Scope) -> I
         # A log that is taken before each step keeps the start in place of the end.
         cuts += [Adjustment("history-start", 0, 0, (None, -1))] * (pattern in scope.state_paths)
     from_one = arrays[1 - scope.from_zero]
-    shifts = [Adjustment("zero-based", scope.from_zero)] * all(is_whole(a) and a.min(initial=0) >= 0 for a in from_one)
+    shifts = [Adjustment("zero-based", scope.from_zero)] * all(is_whole(a) and a.min(initial=0) >= -1 for a in from_one)
     signs = [Adjustment("column-signs")] * all(has_free_signs(a, scope) for a in arrays[0])
     groups = [
         [None, *(a for a in group if a.convention in scope.conventions)] for group in (layouts, cuts, shifts, signs)
@@ -128,11 +128,11 @@ def _options(link: OutputLink, pattern: str, sample: _Sample, scope: Scope) -> I
 @np.errstate(all="ignore")
 def has_free_signs(array: Array, scope: Scope) -> bool:
     """Return whether an array's columns could be singular vectors or eigenvectors, or data projected onto those."""
-    if "column-signs" not in scope.conventions or array.ndim not in (1, 2):
+    if "column-signs" not in scope.conventions or not scope.decompositions or array.ndim not in (1, 2):
         return False
     if np.allclose(np.linalg.norm(array, axis=0), 1, rtol=1e-8):
-        return bool(scope.decompositions) or array.ndim == 2
-    if not scope.decompositions or array.ndim == 1 or np.count_nonzero(array) <= min(array.shape):
+        return True
+    if array.ndim == 1 or np.count_nonzero(array) <= min(array.shape):
         return False
     gram = array.conj().T @ array
     return close(gram, np.diag(np.diag(gram)))

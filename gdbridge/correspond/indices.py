@@ -51,7 +51,7 @@ class Indices:
         plain = self.reference.plain([self.case])[0]
         program, variables = self.reference.program, [plain.variable_of(name) for name in link.reference.names]
         shown = [plain.origins[name] for name in link.reference.names if name in plain.origins]
-        if any(usage.is_tally(program, v) for v in variables) or any(
+        if any(usage.is_tally(program, v, pattern.rpartition(".")[2]) for v in variables) or any(
             usage.counts_things(o.reads) for o in shown if not o.variable
         ):
             return False

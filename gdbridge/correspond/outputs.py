@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
+from gdbridge.correspond.alignment import is_table_of
 from gdbridge.model.correspondence import OutputLink, Part
 from gdbridge.model.run import Run
 from gdbridge.model.value import Value
@@ -30,6 +32,8 @@ def value_of(part: Part, runs: Sequence[Run]) -> Value:
 def opened(parts: list[Part], runs: Sequence[Run], others: list[Part], their_runs: Sequence[Run]) -> list[Part]:
     """Return the fields of a side's only output, if that is a record and the other side returns plain outputs."""
     if len(parts) != 1 or not others or isinstance(value_of(others[0], their_runs), Mapping):
+        return parts
+    if len(others) == 1 and is_table_of(value_of(parts[0], runs), value_of(others[0], their_runs)):
         return parts
     records = [record for run in runs if isinstance(record := run.outputs.get(parts[0].names[0]), Mapping)]
     return [replace(parts[0], field=key) for key in dict.fromkeys(key for record in records for key in record)] or parts
@@ -61,23 +65,27 @@ def _packed(parts: tuple[list[Part], list[Part]], values: tuple[list[Value], lis
     """Return the links if several outputs of one side stand for one of the other, and that uses them all up."""
     for side in (1, 0):
         several, single = parts[side], parts[1 - side]
-        is_list = len(single) == 1 < len(several) and isinstance(values[1 - side][0], tuple)
-        names, shapes = (
-            tuple(part.names[0] for part in several),
-            {getattr(value, "shape", ()) for value in values[side]},
-        )
-        shape: tuple[int, ...] = getattr(values[1 - side][0], "shape", ()) if len(single) == 1 < len(several) else ()
-        if len(shape) == 2 and shapes == {shape[:1]} and shape[1] == len(several):
-            groups = [Part(names, "table")]
-        elif (is_list and not isinstance(values[side][0], tuple)) or (
-            len(shape) == 2 and shapes == {shape[1:]} and shape[0] == len(several)
-        ):
-            groups = [Part(names, "list")]
+        layout = _layout(values[side], values[1 - side][0]) if len(single) == 1 < len(several) else None
+        if layout:
+            groups = [Part(tuple(part.names[0] for part in several), layout)]
         elif not (groups := _scalars_as_vectors(several, values[side], values[1 - side])):
             continue
         pairs = zip(groups, single, strict=False)
         return [OutputLink(*(pair[::-1] if side else pair), "position") for pair in pairs]
     return None
+
+
+def _layout(several: list[Value], single: Value) -> Literal["table", "list"] | None:
+    """Return how several values make up one, as its columns, or as its entries, rows or pages, if they can."""
+    if isinstance(single, tuple):
+        return "list" if len(single) == len(several) or not isinstance(several[0], tuple) else None
+    shapes = {value.shape if isinstance(value, np.ndarray) else () for value in several}
+    if not isinstance(single, np.ndarray) or single.ndim < 2 or len(shapes) > 1:
+        return None
+    shape = shapes.pop()
+    if single.shape == (*shape, len(several)):
+        return "table" if single.ndim == 2 else "list"
+    return "list" if single.shape == (len(several), *shape) else None
 
 
 def _scalars_as_vectors(parts: list[Part], values: list[Value], other_values: list[Value]) -> list[Part]:

@@ -82,8 +82,15 @@ class _Results:
             links, spare, paths = self._by_position(returned, links, dropped)
         else:
             links, spare = self._by_label(links, dropped)
-        state_paths = {str(path) for path, end in paths.items() if end}
-        scope = replace(self.scope, fields=self.fields, waived=self.waived, state_paths=state_paths)
+        scope = replace(self.scope, fields=self.fields, waived=self.waived)
+        theirs = [*(link.candidate for link in links), *spare[1]]
+
+        def is_returned(end: Part) -> bool:
+            exact = replace(scope, conventions=())
+            return any(tried(OutputLink(end, other, "value"), self.sample, exact).agreeing == 1 for other in theirs)
+
+        if "history-start" in scope.conventions and len(theirs) > 1:
+            scope = replace(scope, state_paths={str(path) for path, end in paths.items() if end and is_returned(end)})
         trials: dict[tuple[Part, Part], Trial] = {}
 
         def trial(link: OutputLink) -> Trial:
@@ -142,18 +149,21 @@ class _Results:
         runs = self.sides[side]
         found = [outputs[0] for name in names if (outputs := outputs_called(name, runs))]
         if len(found) == len(names):
-            is_numbers = all(isinstance(v := value_of(Part((n,)), runs), np.ndarray) and v.size == 1 for n in found)
+            shapes = [v.shape if isinstance(v := value_of(Part((n,)), runs), np.ndarray) else None for n in found]
+            is_numbers = () in shapes and None not in shapes
             in_rows = all(name in runs[0].origins and runs[0].origins[name].times > 1 for name in found)
             return Part(
                 tuple(found),
-                "whole" if len(found) == 1 else "joined" if is_numbers else "columns" if in_rows else "list",
+                "whole"
+                if len(found) == 1
+                else "joined"
+                if is_numbers and not in_rows
+                else "columns"
+                if in_rows
+                else "list",
             )
         fields = [each.split(".") for each in fields_called(names[0], runs) if each.count(".") == 1 and "{" not in each]
-        return (
-            Part((fields[0][0],), field=fields[0][1])
-            if len(names) == 1 and fields and len(runs[0].outputs) == 1
-            else None
-        )
+        return Part((fields[0][0],), field=fields[0][1]) if len(names) == 1 and fields else None
 
     def _by_position(
         self, returned: tuple[list[Part], list[Part]], links: list[OutputLink], dropped: set[str]
@@ -241,7 +251,8 @@ class _Results:
         parts = [Part((n,)) for n in dict.fromkeys(n for run in runs for n in run.outputs if _is_shown(n, run))]
         if records := {link.candidate.names[0] for link in links if link.candidate.field}:
             record = value_of(Part((min(records),)), runs)
-            parts = [Part((min(records),), field=key) for key in record] if isinstance(record, Mapping) else parts
+            parts = [part for part in parts if part.names[0] not in records]
+            parts += [Part((min(records),), field=key) for key in record] if isinstance(record, Mapping) else []
         yield from map(str, _unlinked(parts, links, 1))
         leaves = (leaf for link in links for leaf in followed(link, *self.runs[0], self.fields, self.waived))
         yield from dict.fromkeys(leaf.name for leaf in leaves if not isinstance(leaf, Numbers) and leaf.kind == "extra")

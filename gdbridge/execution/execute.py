@@ -84,6 +84,8 @@ def _received(binding: Binding, values: list[Value]) -> Value:
         numbers = [each for each in values if isinstance(each, np.ndarray) and each.size == 1]
         return np.hstack(numbers) if len(numbers) == len(values) else tuple(values)
     if binding.element is not None:
+        if isinstance(value, Mapping):  # a field of the parameter's own name, or else the one in its place
+            value = (value[binding.name],) * (binding.element + 1) if binding.name in value else tuple(value.values())
         entries = value.reshape(-1, 1, 1, order="F") if isinstance(value, np.ndarray) else value
         if not isinstance(entries, np.ndarray | tuple) or binding.element >= len(entries):
             raise GdbridgeError(

@@ -9,6 +9,7 @@ two numbers, and text is UTF-8 bytes. Any other value is a list of its own, and 
 
     LIST     the entries
     RECORD   each field's name, then each field's value
+    LOOKUP   each key, then each value
     TYPED    the name of the type, the sizes, and the elements as a column
     SPARSE   the sizes, the places of the stored elements, and those elements
     INTEGERS the sizes, and the elements in hexadecimal digits, for those that a double cannot hold
@@ -20,9 +21,9 @@ from typing import BinaryIO, TypeAlias
 
 import numpy as np
 
-from gdbridge.model.value import Array, Formula, Opaque, Sparse, Value
+from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sparse, Value
 
-ABSENT, REAL, COMPLEX, TEXT, OPAQUE, FORMULA, NONE, LIST, RECORD, TYPED, SPARSE, INTEGERS = range(12)
+ABSENT, REAL, COMPLEX, TEXT, OPAQUE, FORMULA, NONE, LIST, RECORD, TYPED, SPARSE, INTEGERS, LOOKUP = range(13)
 TYPES = {"double": "float64", "single": "float32", "logical": "bool"}
 TYPES |= {name: name for bits in (8, 16, 32, 64) for name in (f"int{bits}", f"uint{bits}")}
 _OCTAVE_TYPE = {numpy: octave for octave, numpy in TYPES.items()} | {"complex128": "double"}
@@ -72,10 +73,10 @@ class Column:
     def number_mask(self, case: int) -> Array:
         """Return which of an item's elements are its own numbers, rather than text or a part of its structure."""
         kind, data = self.heads[case % len(self), 0], self.elements(case)
-        if kind not in (LIST, RECORD, TYPED, SPARSE):
+        if kind not in (LIST, RECORD, LOOKUP, TYPED, SPARSE):
             return np.full(len(data), kind in (REAL, COMPLEX))
         inner = _list(data)[0]
-        first = 0 if kind in (LIST, RECORD) else len(inner) - 1  # sizes and places come before an array's elements
+        first = 0 if kind not in (TYPED, SPARSE) else len(inner) - 1  # sizes and places come before an array's elements
         masks = [inner.number_mask(i) & (i >= first) for i in range(len(inner))]
         return np.concatenate([np.zeros(len(data) - len(inner.data), bool), *masks])
 
@@ -108,8 +109,10 @@ def _textual(kind: int, text: str) -> Value:
 def _composed(kind: int, parts: list[Value]) -> Value:
     if kind == LIST:
         return tuple(parts)
-    if kind == RECORD:
-        return dict(zip(map(str, parts[: len(parts) // 2]), parts[len(parts) // 2 :], strict=True))
+    if kind in (RECORD, LOOKUP):
+        return (dict if kind == RECORD else Lookup)(
+            zip(map(str, parts[: len(parts) // 2]), parts[len(parts) // 2 :], strict=True)
+        )
     match parts:
         case [str(name), np.ndarray() as sizes, np.ndarray() as numbers] if kind == TYPED:
             typed = numbers if name == "double" else numbers.astype(TYPES[name])

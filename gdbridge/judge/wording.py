@@ -76,7 +76,7 @@ def kind_in_words(value: Value) -> str:
         return f"a list of {len(value)}"
     if isinstance(value, Opaque | Formula):
         return value.what if isinstance(value, Opaque) else "a function"
-    return "None" if value is None else f"the text {value[:60]!r}"
+    return "nothing" if value is None else f"the text {value[:60]!r}"
 
 
 def shape_in_words(value: Array) -> str:

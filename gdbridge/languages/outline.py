@@ -42,6 +42,7 @@ class Statement:
     writes: set[str] = field(default_factory=set)  # assigned whole
     parts: dict[str, set[str]] = field(default_factory=dict)  # assigned in part, with the index's names
     indexed: dict[str, set[str]] = field(default_factory=dict)  # read in part, likewise
+    fields: set[str] = field(default_factory=set)  # of a struct, that are assigned
     adds: bool = False  # s = s + e; that one read of s is left out of `reads`
     grows: bool = False  # appends to its target; likewise
     shows: set[str] = field(default_factory=set)  # printed

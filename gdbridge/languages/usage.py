@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from gdbridge.languages.loops import counters
-from gdbridge.languages.outline import Routine, walk
+from gdbridge.languages.outline import OFFSET, Routine, walk
 from gdbridge.languages.program import Program
 from gdbridge.languages.python.parse import last_name, module_of, nodes_in
 
@@ -165,14 +165,26 @@ def _places(program: Program) -> set[str]:
     """Return the entry's variables that index one of its arrays, or that a loop runs through."""
     statements = list(walk(program.entry.body))
     arrays = {*program.entry.parameters, *(name for s in statements for name in s.targets)}
-    indices = {name for s in statements for array, index in s.indexed.items() if array in arrays for name in index}
+    indices = {
+        name
+        for s in statements
+        for array, index in s.indexed.items()
+        if array in arrays and OFFSET not in index
+        for name in index
+    }
     return indices.union(*(statement.writes for statement in statements if statement.is_loop))
 
 
-def is_tally(program: Program, variable: str) -> bool:
-    """Return whether a variable of the entry is a count or a rounded number, rather than an index."""
-    setters = [statement for statement in walk(program.entry.body) if variable in statement.writes]
-    return variable not in _places(program) and any(s.adds or (s.calls and s.calls[0][0] in _COUNTING) for s in setters)
+def is_tally(program: Program, variable: str, field: str = "") -> bool:
+    """Return whether a variable of the entry, or a field of it, is a count or a rounded number rather than an index."""
+    statements = walk(program.entry.body)
+    setters = [s for s in statements if variable in s.targets and (field in s.fields or not s.fields)]
+    if variable in _places(program):
+        return False
+    copied = {name for s in setters if field in s.fields and not s.calls for name in s.reads} - {variable}
+    return any(s.adds or (s.calls and s.calls[0][0] in _COUNTING) for s in setters) or any(
+        is_tally(program, name) for name in copied
+    )
 
 
 def counts_things(names: Collection[str]) -> bool:

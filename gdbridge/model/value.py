@@ -38,6 +38,10 @@ class Opaque:
     what: str
 
 
+class Lookup(dict[str, Any]):
+    """A containers.Map. Its keys are data, so they must be the very same on both sides, unlike the names of fields."""
+
+
 Value: TypeAlias = "Array | str | Formula | Sparse | Opaque | tuple[Value, ...] | Mapping[str, Value] | None"
 """A tuple stands for a cell array, a struct array or a list, and a mapping for a struct or a dict.
 

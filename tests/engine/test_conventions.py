@@ -94,6 +94,8 @@ def test_labels_among_the_inputs_count_from_zero_too(compared):
     ("octave", "port"),
     [
         pytest.param("r = x > 0;", "return x < 0", id="a flag"),
+        pytest.param("[~, p] = max([1 x]); r.p = p; r.n = sum([3 x] > 1);", "return {'p': 1, 'n': 1}", id="a field"),
+        pytest.param("r = [0 0]; for k = [1 1 2 2 2], r(k) = r(k) + 1; end", "return np.array([1, 2])", id="counts"),
         pytest.param("r = x + 1;", "return x", id="a value"),
         pytest.param("r = round(x + 0.5);", "return round(x + 0.5)", id="a rounded value"),
         pytest.param("r = 0; while x < 99, x *= 2; r++; end", "return 5", id="a count"),
@@ -182,3 +184,47 @@ def test_only_a_history_may_lose_its_start(compared):
 def test_the_conventions_of_the_course_hide_no_lost_element(write, wrong):
     port = write("b.py", edited(DESCENT_PY, "return theta, costs", f"return {wrong}"))
     assert gdbridge.check(port, case="several-features").verdict == "differ"
+
+
+@pytest.mark.parametrize(
+    ("passes", "returned", "verdict"),
+    [
+        ("num_iters + 1", "path", "match"),
+        ("num_iters", "path", "differ"),
+        ("num_iters", "theta, path", "match"),
+        ("num_iters", "path, theta", "match"),
+    ],
+)
+def test_a_path_may_lack_its_end_only_if_that_is_returned_too(write, passes, returned, verdict):
+    port = f"""
+        def gradient_descent(X, y, theta, alpha, num_iters):
+            path = []
+            for _ in range({passes}):
+                path.append(theta)
+                theta = theta - alpha / len(y) * X.T @ (X @ theta - y)
+            return {returned}
+    """
+    assert gdbridge.check(write("b.py", port), generate=3, trace=["none"]).verdict == verdict
+
+
+def test_not_found_may_be_minus_one_on_both_sides(compared):
+    reference = function("p = work(v, t)", "p = [-1, -1];\nfor i = 1:2, if v(i) > t, p(1) = i; end; end")
+    port = python("v, t", "return np.array([np.argmax(v > t), -1])")
+    assert compared(reference, port, {"v": "[1.5 7.5]", "t": 3.5}, accept=["zero-based"]).verdict == "match"
+
+
+def test_only_a_decomposition_has_free_signs(compared):
+    pair = function("[Q, R] = work(A)", "[Q, R] = qr(A);"), python("A", "Q, R = np.linalg.qr(A)\nreturn -Q, R")
+    assert compared(*pair, MATRIX, accept=["column-signs"]).verdict == "differ"
+
+
+@pytest.mark.parametrize(
+    ("reference", "port", "given", "mapped"),
+    [
+        ("a = v(1); b = v(2);", python("v", "return v[0], {'q': v[1]}"), "[1.5 2.5]", "b=q"),
+        ("a = v(1); b = v(2:3);", python("v", "return v"), "[1.5 2.5 4]", "[a b]=1"),
+        ("a = v.p; b = v.q;", python("q, p", "return p, q"), "struct('p', 1.5, 'q', 4)", "v=[q p]"),
+    ],
+)
+def test_a_map_reaches_into_values(compared, reference, port, given, mapped):
+    assert compared(function("[a, b] = work(v)", reference), port, {"v": given}, map=[mapped]).verdict == "match"

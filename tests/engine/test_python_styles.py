@@ -346,3 +346,21 @@ def test_imports_as_projects_write_them(write, line):
 def test_a_global_read_in_place_of_the_parameter_is_not_supplied(write):
     port = write("port.py", edited(DESCENT_PY, "theta, alpha, num", "theta, learning_rate, num"))
     assert "line 8: NameError: name 'alpha'" in gdbridge.check(port, case="three-points").results[0].message
+
+
+@pytest.mark.parametrize(
+    ("top", "factor"),
+    [
+        ("def k():\n    return 2\nk = lambda: 3", 3),
+        ("def k():\n    return 2\nif True:\n    def k():\n        return 3", 3),
+        ("import functools\ndef k(n=2):\n    return n\nk = functools.partial(k, n=3)", 3),
+        ("def k():\n    return 2\nk = k() + float(open('absent.txt').read())", 2),
+        ("K = [3, 2]\nK.sort()\ndef k():\n    return K[0]", 2),
+        ("import numpy as np\nK = np.eye(2)\nnp.fill_diagonal(K, 3)\ndef k():\n    return K[0, 0]", 3),
+        ("K = 2\ndef set_up():\n    global K\n    K = 3\nset_up()\ndef k():\n    return K", 3),
+    ],
+)
+def test_top_level_code_that_changes_what_a_function_uses_is_run(compared, top, factor):
+    port = f"{top}\ndef work(x):\n    return k() * x"
+    (result,) = compared("function y = work(x)\n  y = 2 * x;\nend", port, {"x": 1.5}).results
+    assert (result.verdict, result.outputs["y"][1]) == ("match" if factor == 2 else "differ", 1.5 * factor)

@@ -15,6 +15,14 @@ OUTPUTS = {
     ),
     "a struct array": ("struct('v', {x, 2})", "[{'v': x}, {'v': 2}]", "[{'v': x}, {'v': 3}]"),
     "a map": ("containers.Map({'p', 'q'}, [x 2])", "{'p': x, 'q': 2}", "{'q': x, 'p': 2}"),
+    "a map's keys": ("containers.Map({'New_York'}, {x})", "{'New_York': x}", "{'newyork': x}"),
+    "a map with a key too many": ("containers.Map({'p'}, {x})", "{'p': x}", "{'p': x, 'q': 2}"),
+    "a numbered map": ("containers.Map([1 2], [x 2])", "{1: x, 2: 2}", "{1: 2, 2: x}"),
+    "a cell's rows": ("{x, 'a'; 2, 'b'}", "[(x, 'a'), (2, 'b')]", "[(x, 'b'), (2, 'a')]"),
+    "a struct of columns": (
+        "struct('a', [x 2 3], 'b', [4 5 6])", "__import__('pandas').DataFrame({'a': [x, 2, 3], 'b': [4, 5, 6]})",
+        "__import__('pandas').DataFrame({'a': [x, 2, 3], 'b': [4, 5, 7]})",
+    ),
     "three dimensions": (
         "x * reshape(1:24, 2, 3, 4)", "x * np.arange(1, 25).reshape(2, 3, 4, order='F')",
         "x * np.arange(1, 25).reshape(2, 3, 4)",

@@ -126,7 +126,9 @@ def test_printed_values_are_swept(pair):
 
 def test_every_loop_is_swept(pair):
     loop = "    {0} = 5.0\n    for k in range(80):\n        {0} = 1 + ({0} - 1) / {1}\n"
-    texts = ("def f(x):\n" + loop.format("a", r) + loop.format("b", 2) + "    return a, b" for r in (3, "(3 + (x == 217))"))
+    texts = (
+        "def f(x):\n" + loop.format("a", r) + loop.format("b", 2) + "    return a, b" for r in (3, "(3 + (x == 217))")
+    )
     assert counts(sweep(*pair(*texts), vary={"x": "1:300"})) == {"match": 299, "differ": 1}
 
 

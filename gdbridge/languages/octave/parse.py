@@ -145,6 +145,7 @@ class _Parser:
         left, right = (tokens[: signs[0]], tokens[signs[0] + 1 :]) if signs else (tokens, [])
         sign = tokens[signs[0]].text if signs else "+="
         note_targets(statement, left)
+        statement.fields = {token.text for token in left if token.kind == "field"}
         target, value = [t.text for t in left], [t.text for t in right]
         if sign in ("+=", "-="):
             statement.adds = True

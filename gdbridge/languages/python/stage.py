@@ -10,15 +10,10 @@ from pathlib import Path
 from gdbridge.errors import GdbridgeError
 from gdbridge.languages.outline import Loop, PrintCall, Recording, Source, Staged
 from gdbridge.languages.program import Program
+from gdbridge.languages.python.needed import borrowed, needed
 from gdbridge.languages.python.parse import (
-    DEFINITIONS,
-    free_names,
     is_main_guard,
-    last_name,
     mentions,
-    module_of,
-    names_in,
-    nodes_in,
     top_level,
 )
 from gdbridge.languages.python.printing import PrintLogger, hook
@@ -27,7 +22,6 @@ from gdbridge.languages.scripts import starting_values
 
 ENTRY = "gdbridge_entry"
 _RANDOM = {"random", "rand", "randn", "randint", "default_rng", "RandomState", "shuffle", "permutation"}
-_OUTSIDE = {"input", "raw_input", "plt", "pyplot", "print"}
 
 
 def stage(program: Program, folder: Path, recording: Recording, supplied: frozenset[str]) -> Staged:
@@ -38,12 +32,12 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
         tree = syntax_tree(source)
         if name != ENTRY:
             body = [node for node in tree.body if not is_main_guard(node)]
-            tree.body = _needed(body, _borrowed(program) - supplied, frozenset())
+            tree.body = needed(body, borrowed(program) - supplied, frozenset())
         elif program.is_script:
             _offer_starting_values(tree, program)
             _show_cell_values(tree, source)
         else:
-            tree.body = _needed(top_level(tree.body), {program.entry.name}, supplied)
+            tree.body = needed(top_level(tree.body), {program.entry.name}, supplied)
         try:
             if recording.prints:
                 tree = PrintLogger(source, tree, print_calls).visit(tree)
@@ -59,56 +53,6 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
     return Staged(origins, print_calls)
-
-
-def _borrowed(program: Program) -> set[str]:
-    """Return the names that any of the program's files may take from a helper module."""
-    sources = [program.source, *program.helpers.values()]
-    nodes = [node for source in sources for node in nodes_in(module_of(source))]
-    aliases = [node for node in nodes if isinstance(node, ast.alias)]
-    modules = {(alias.asname or alias.name).split(".")[-1] for alias in aliases}
-    dotted = {node.attr for node in nodes if isinstance(node, ast.Attribute) and last_name(node.value) in modules}
-    top = [node for source in sources for node in top_level(module_of(source).body)]
-    used = {name for routine in program.routines for name in (routine.outer if routine.name else routine.mentions)}
-    starred = used | {name for node in top if _binds(node) & used for name in free_names(node)}
-    return {alias.name for alias in aliases} | dotted | (starred if "*" in modules else set())
-
-
-def _binds(node: ast.stmt) -> set[str]:
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return {node.name}
-    inner = list(nodes_in(node))
-    imported = {(n.asname or n.name).split(".")[0] for n in inner if isinstance(n, ast.alias)}
-    if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign):
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        changed = [n.value for t in targets for n in nodes_in(t) if isinstance(n, ast.Subscript | ast.Attribute)]
-        return {name for t in targets for name in names_in(t, ast.Store)} | {
-            n.id for n in changed if isinstance(n, ast.Name)
-        }
-    if mentions([node]) & _OUTSIDE:
-        return imported
-    return imported | names_in(node, ast.Store) | {n.name for n in inner if isinstance(n, ast.FunctionDef)}
-
-
-def _needed(body: list[ast.stmt], wanted: set[str], supplied: frozenset[str]) -> list[ast.stmt]:
-    """Return the statements that `wanted` names depend on; code that loads, plots or asks is thereby left out."""
-    binds = {node: _binds(node) - supplied for node in body}
-    kept: set[ast.stmt] = {
-        n for n in body if isinstance(n, ast.ImportFrom) and ("*" in binds[n] or n.module == "__future__")
-    }
-    last_definition = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
-    while more := [node for node in body if node not in kept and binds[node] & wanted]:
-        kept.update(more)
-        for node in more:
-            wanted |= free_names(node)
-    # A notebook may reuse a function's name for its result: `cost = cost(X, y)`.
-    return [
-        node
-        for node in body
-        if node in kept
-        and (isinstance(node, DEFINITIONS) or not binds[node] & last_definition.keys())
-        and not (isinstance(node, ast.FunctionDef) and last_definition[node.name] is not node)
-    ]
 
 
 def _offer_starting_values(tree: ast.Module, program: Program) -> None:

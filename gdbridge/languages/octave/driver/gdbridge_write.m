@@ -56,9 +56,11 @@ function [head, data] = encode(value, depth)
     [head, data] = nested(7, num2cell(value(:, :), 2), depth);
   elseif iscell(value)
     [head, data] = nested(7, value, depth);
+  elseif isa(value, 'containers.Map') && is_numbered(keys(value))
+    [head, data] = nested(7, values(value), depth);
   elseif isa(value, 'containers.Map')
     names = cellfun(@(key) num2str(key, 17), keys(value), 'UniformOutput', false);
-    [head, data] = nested(8, [names, values(value)], depth);
+    [head, data] = nested(12, [names, values(value)], depth);
   elseif is_function_handle(value)
     [head, data] = opaque('a function');
   else
@@ -70,6 +72,11 @@ function [head, data] = nested(kind, items, depth)
   [heads, data] = encode_list(items(:), true(numel(items), 1), depth + 1);
   data = [heads; data(:)];
   head = [kind; numel(data); 1];
+end
+
+function found = is_numbered(names)
+  % Whether a map's keys count up from 0 or 1. It is then a list, as such a dict is.
+  found = ~isempty(names) && ~iscellstr(names) && any(names{1} == [0, 1]) && all(diff([names{:}]) == 1);
 end
 
 function [head, data] = opaque(what)
