@@ -61,7 +61,7 @@ def plant(pair: Pair, tally: dict[str, Counter], seed: int) -> None:
         taken[kind] += 1
         result = result_of(pair.relinked([reference, replace(wrong, calling=Calling())], cases))
         tally[kind].update(["mistakes", "proposed" if result.if_accepted else result.verdict])
-        if result.verdict != "differ" and not result.if_accepted:
+        if result.verdict != "differ":
             print(f"{result.verdict}: {program.title}: {code}: {result.message}", file=sys.stderr)
 
 

@@ -11,7 +11,7 @@ from gdbridge.model.run import Run
 
 
 def is_history(link: OutputLink, programs: Sequence[Program], runs: Sequence[Run]) -> bool:
-    """Return whether either side's code fills a linked output pass by pass, or it is as long as one that is so filled.
+    """Return whether either side's code logs a linked output step by step, or it is as long as one that is so logged.
 
     The times of an ODE's solution are of the second kind. The state of the reference's loop is never a history.
     """
@@ -20,15 +20,15 @@ def is_history(link: OutputLink, programs: Sequence[Program], runs: Sequence[Run
         reference.variable_of(n) for n in names if not _is_repeated(n, reference)
     ):
         return False
-    filled = [_filled(program, run) for program, run in zip(programs, runs, strict=True)]
-    if filled[0] & set(names) or filled[1] & set(link.candidate.names):
+    logged = [_logged(program, run) for program, run in zip(programs, runs, strict=True)]
+    if logged[0] & set(names) or logged[1] & set(link.candidate.names):
         return True
-    lengths = {n for name in filled[0] if isinstance(value := reference.outputs[name], np.ndarray) for n in value.shape}
+    lengths = {n for name in logged[0] if isinstance(value := reference.outputs[name], np.ndarray) for n in value.shape}
     own = link.reference.of(reference) if link.reference.is_in(reference) else None
     return isinstance(own, np.ndarray) and own.ndim == 1 and len(own) in lengths
 
 
-def _filled(program: Program, run: Run) -> set[str]:
+def _logged(program: Program, run: Run) -> set[str]:
     return {n for n in run.outputs if _is_repeated(n, run) or run.variable_of(n) in usage.histories(program)}
 
 

@@ -194,11 +194,14 @@ def counts_things(names: Collection[str]) -> bool:
 
 @lru_cache(maxsize=256)
 def histories(program: Program) -> frozenset[str]:
-    """Return the entry's variables that may hold an entry for each pass of a loop. A loop's own state is none."""
+    """Return the entry's variables that may hold an entry for each step of an iteration.
+
+    The iteration's own state is no history. Nor is an array that a loop merely fills in, as back substitution does.
+    """
     statements = list(walk(program.entry.body))
-    looping = {r.name for r in program.routines if r.name in r.mentions or any(s.is_loop for s in walk(r.body))}
-    looped = [inner for loop in statements if loop.is_loop for inner in walk(loop.body)]
-    found = {name for s in looped for name in (s.targets if s.grows else s.parts)}
+    loops = [loop for loop in program.loops if loop.steps_must_agree or loop.state]
+    looping = {loop.routine.name for loop in loops} | {r.name for r in program.routines if r.name in r.mentions}
+    found = {name for loop in loops if loop.routine is program.entry for name in loop.histories}
     for statement in statements:
         if not (found.isdisjoint(statement.reads) and looping.isdisjoint(statement.reads)):
             found |= statement.targets

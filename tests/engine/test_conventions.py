@@ -228,3 +228,10 @@ def test_only_a_decomposition_has_free_signs(compared):
 )
 def test_a_map_reaches_into_values(compared, reference, port, given, mapped):
     assert compared(function("[a, b] = work(v)", reference), port, {"v": given}, map=[mapped]).verdict == "match"
+
+
+@pytest.mark.parametrize("part", ["[1:]", "[-1]"])
+def test_a_vector_that_a_loop_fills_in_is_no_history(compared, part):
+    reference = function("x = work(L, b)", "for i = 1:3\n x(i, 1) = 0; x(i) = (b(i) - L(i, 1:i) * x) / L(i, i);\nend")
+    port, inputs = python("L, b", f"return np.linalg.solve(L, b){part}"), {"L": "[2 0 0; 1 3 0; 1 1 7]", "b": [1, 2, 4]}
+    assert compared(reference, port, inputs, accept=["history-start", "history-last"]).verdict == "differ"
