@@ -1,9 +1,10 @@
 """Finding the simplest hypothesis that accounts for every case."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ class CauseSearch:
     clues: list[Case]  # one or two small failing cases, which rule out most hypotheses cheaply
     variable: str  # the one that differs first
     replays: Replays | None
-    spent: float = 0  # seconds that trials have run for
+    spent: float = 0  # seconds that trials have taken, staging included
 
     def diagnose(self) -> Diagnosis:
         self.clues = [case for case in self.clues if not self._same(*self.comparison.sides).holds([case], VISIBLE)[0]]
@@ -56,10 +57,10 @@ class CauseSearch:
         yield from self._unimplemented()
         yield from self._by_replay()
         for which, first in self._effective_repairs:
-            for trial in repaired(first, SIDES[which], broad=False):
+            for trial in self._within_budget(repaired(first, SIDES[which], broad=False)):
                 yield from self._by_repair(which, trial)
         for which, start in [*self._suspects, *self._effective_repairs[:2]]:
-            for trial in repaired(start, SIDES[which], broad=True):
+            for trial in self._within_budget(repaired(start, SIDES[which], broad=True)):
                 yield from self._by_repair(which, trial)
 
     @cached_property
@@ -70,6 +71,8 @@ class CauseSearch:
         sides = [(which, side) for which, side in sides if not side.trusted]
         if any(run.error for run in reference.plain(self.clues)):
             sides.sort(key=lambda entry: entry[0])
+        if all(run.error for run in reference.plain(self.clues)):  # no change to the candidate can mend that
+            sides = [(which, side) for which, side in sides if which == 0]
         if self.replays and self.replays.twin.trusted and not reference.trusted:
             sound = [
                 all(self._replay(self.replays.twin, side).holds(self.clues, PROOF)) for side in (reference, candidate)
@@ -95,16 +98,20 @@ class CauseSearch:
             )
         ][:6]
 
+    def _within_budget(self, trials: Iterator[Repaired]) -> Iterator[Repaired]:
+        """Yield trials until the budget is spent. Making one takes time too, for a large program."""
+        return takewhile(lambda _: self.spent <= _BUDGET, trials)
+
     def _runs(self, side: Side) -> bool:
         """Return whether a variant runs on any clue. Once the budget is spent or one has hung, no more are tried."""
         if self.spent > _BUDGET:
             return False
-        before = side.seconds
+        before = time.monotonic()
         try:
             runs = side.plain(self.clues)
         except GdbridgeError:
             return False
-        self.spent += np.inf if any(run.fatal for run in runs) else side.seconds - before
+        self.spent += np.inf if any(run.fatal for run in runs) else time.monotonic() - before
         return any(not run.error for run in runs)
 
     def _same(self, one: Side, other: Side) -> Hypothesis:

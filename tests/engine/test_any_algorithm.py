@@ -313,10 +313,10 @@ end
 
 
 def test_a_table_of_times_is_not_taken_for_the_solution(write):
-    result = gdbridge.check(write("RK4.m", RK4_TABLE), case="forced-decay", accept=["output-order"]).results[0]
+    result = gdbridge.check(write("RK4.m", RK4_TABLE), case="forced-decay").results[0]
     assert (result.verdict, result.steps["y"].candidate.rows[-1]) == ("match", pytest.approx(2 / math.e, abs=1e-6))
     spoiled = write("RK4.m", RK4_TABLE.replace("2*c", "2*b"))
-    assert gdbridge.check(spoiled, case="forced-decay", accept=["output-order"]).verdict == "differ"
+    assert gdbridge.check(spoiled, case="forced-decay").verdict == "differ"
 
 
 def test_an_interval_is_not_taken_for_a_start_and_a_step(write):

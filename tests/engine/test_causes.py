@@ -1,5 +1,6 @@
 import pytest
 
+from gdbridge.diagnose import trials
 from pairs import octave, python
 from support import DESCENT_M, DESCENT_PY, THREE_POINTS, causes, edited
 
@@ -302,3 +303,10 @@ def test_code_that_is_right_at_one_size_by_luck_is_not_called_fixed_size(compare
 def test_no_cause_is_named_by_luck(compared, reference, candidate, x):
     report = compared(octave(reference), python(candidate), {"x": x})
     assert (report.verdict, causes(report)) == ("differ", set())
+
+
+def test_the_candidate_is_not_repaired_when_only_the_reference_fails(compared, monkeypatch):
+    edited_programs = []
+    monkeypatch.setattr(trials, "mended", lambda program, broad: edited_programs.append(program.language) or ())
+    assert compared(octave("absent(x)"), python("x * x"), {"x": 1.5}).verdict == "error"
+    assert set(edited_programs) == {"octave"}
