@@ -79,10 +79,14 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
 
 
+def listed(texts: Sequence[str], limit: int) -> str:
+    """Return the first few texts with commas between them, and dots if there are more."""
+    return ", ".join(texts[:limit]) + ", ..." * (len(texts) > limit)
+
+
 def closest(name: str, known: Sequence[str]) -> str:
     """Return the end of an error message about an unknown name: the likeliest one meant, and all that are known."""
     from difflib import get_close_matches
 
     near = [other for other in known if alike(name, other)] or get_close_matches(name, known, n=1)
-    listed = ", ".join(known[:40]) + ", ..." * (len(known) > 40)
-    return (f"Did you mean {near[0]}? " if near else "") + f"Known: {listed or 'none'}."
+    return (f"Did you mean {near[0]}? " if near else "") + f"Known: {listed(known, 40) or 'none'}."

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gdbridge.correspond.adjusting import Adjuster
-from gdbridge.correspond.closeness import close
+from gdbridge.correspond.closeness import CLOSE, close
 from gdbridge.model.correspondence import Correspondence, OutputLink
 from gdbridge.model.run import Run
 from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sparse, Value, is_empty
@@ -70,7 +70,7 @@ def aligned(correspondence: Correspondence, reference: Run, candidate: Run) -> A
     return found
 
 
-def outputs_agree(correspondence: Correspondence, reference: Run, candidate: Run, relative: float) -> bool:
+def outputs_agree(correspondence: Correspondence, reference: Run, candidate: Run, relative: float = CLOSE) -> bool:
     """Return whether both runs ended well with their linked outputs close. It is a quick test, and no verdict."""
     if reference.error or candidate.error:
         return False

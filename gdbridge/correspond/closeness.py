@@ -4,8 +4,10 @@ import numpy as np
 
 from gdbridge.model.value import Array
 
+CLOSE = 1e-7  # relative
 
-def close(a: Array, b: Array, relative: float = 1e-7) -> bool:
+
+def close(a: Array, b: Array, relative: float = CLOSE) -> bool:
     """Return whether two arrays of one shape agree, relative to the largest finite element."""
     if a.shape != b.shape:
         return False

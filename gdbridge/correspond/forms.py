@@ -12,13 +12,10 @@ from gdbridge.model.correspondence import Binding, Calling, Container, Shape
 _MIX_LIMIT = 81  # of shapes among the vectors
 
 
-def usual_form(program: Program, bindings: tuple[Binding, ...], kinds: Kinds, whole: bool = False) -> Calling:
-    """Return the calling with 1-D vectors for a Python function, and with the inputs as given for all else.
-
-    With `whole`, every whole number reaches Python as an int.
-    """
+def usual_form(program: Program, bindings: tuple[Binding, ...], kinds: Kinds) -> Calling:
+    """Return the calling with 1-D vectors for a Python function, and with the inputs as given for all else."""
     flat: Shape = "flat" if program.language == "python" and not program.is_script else "given"
-    return _calling(program, bindings, kinds, dict.fromkeys(_vectors(bindings, kinds), flat), "array", whole)
+    return _calling(program, bindings, kinds, dict.fromkeys(_vectors(bindings, kinds), flat), "array", whole=False)
 
 
 def other_forms(

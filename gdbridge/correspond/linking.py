@@ -154,9 +154,7 @@ class Linker:
     def _trial_cases(self, runs: Runs, linked: Linked) -> list[Case]:
         """Return the first case and the smallest of those that fail."""
         failing = [
-            case
-            for case, pair in zip(self.cases, runs, strict=True)
-            if not outputs_agree(linked.correspondence, *pair, relative=1e-7)
+            case for case, pair in zip(self.cases, runs, strict=True) if not outputs_agree(linked.correspondence, *pair)
         ]
         return list(dict.fromkeys([self.cases[0], *sorted(failing or self.cases, key=lambda c: c.size)]))[:_TRIAL_CASES]
 
@@ -178,11 +176,7 @@ class Linker:
 
         def score(side: Side) -> _Score:
             pair = [side, sides[1]] if turn == 0 else [sides[0], side]
-            runs = (
-                both_plain(pair, cases)
-                if side is current
-                else list(zip(*(each.plain(cases) for each in pair), strict=True))
-            )
+            runs = both_plain(pair, cases)
             linked = self.results(pair, runs, conventions)
             is_perfect = (
                 linked.agreeing == 1

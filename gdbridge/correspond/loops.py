@@ -44,7 +44,7 @@ def with_steps(correspondence: Correspondence, sides: tuple[Side, Side], runs: R
         for n in (*changed, *(n for n, why in correspondence.waived.items() if why == IGNORED))
     }
     outputs = [link for link in correspondence.outputs if str(link.reference) not in changed]
-    agree = bool(correspondence.outputs) and all(outputs_agree(correspondence, *pair, relative=1e-7) for pair in runs)
+    agree = bool(correspondence.outputs) and all(outputs_agree(correspondence, *pair) for pair in runs)
     chosen = _chosen(sides, runs[0])
     links: list[StepLink] = []
     notes: list[str] = []

@@ -9,6 +9,7 @@ from gdbridge.model.check import Check, Difference
 from gdbridge.model.correspondence import Correspondence
 from gdbridge.model.run import Run
 from gdbridge.model.value import Opaque
+from gdbridge.names import listed
 
 
 def step_count_checks(correspondence: Correspondence, runs: Sequence[Run], labels: Sequence[str]) -> Iterator[Check]:
@@ -75,8 +76,8 @@ def _missing(other: Other, subject: str, runs: Sequence[Run], labels: Sequence[s
     """Return the check of a result with no partner. In a script it may be anywhere, so there it is undecided."""
     name, ignore = other.name, _ignore(other.name)
     if isinstance(keys := other.candidate, tuple):  # the fields that the candidate's record has
-        listed = ", ".join(map(str, keys[:12])) + ", ..." * (len(keys) > 12)
-        message = f"{subject} is missing from {labels[1]}, whose fields there are: {listed or 'none'}."
+        fields = listed([str(key) for key in keys], 12)
+        message = f"{subject} is missing from {labels[1]}, whose fields there are: {fields or 'none'}."
         return Check(
             name,
             "missing",
@@ -118,7 +119,7 @@ def word_checks(runs: Sequence[Run], labels: Sequence[str], waived: Mapping[str,
             yield Check(WORDS, "differs", message, Difference(None, WORDS))
             return
     if turns[0] != turns[1]:
-        one, two = (", ".join(map(repr, own[:6])) + ", ..." * (len(own) > 6) for own in turns)
+        one, two = (listed([repr(piece) for piece in own], 6) for own in turns)
         message = f"The messages are {one} from {labels[0]} but {two} from {labels[1]}."
         yield Check(WORDS, "differs", message, Difference(None, WORDS))
     elif unmet := ours.chosen - shared:

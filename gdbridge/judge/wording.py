@@ -10,6 +10,7 @@ from gdbridge.model.check import Difference
 from gdbridge.model.correspondence import Correspondence
 from gdbridge.model.run import Run
 from gdbridge.model.value import Array, Formula, Opaque, Sparse, Value
+from gdbridge.names import listed
 
 
 def element_name(variable: str, index: tuple[int, ...]) -> str:
@@ -71,7 +72,7 @@ def kind_in_words(value: Value) -> str:
     if isinstance(value, Sparse):
         return f"a sparse {value.shape[0]}x{value.shape[1]} matrix"
     if isinstance(value, Mapping):
-        return f"a record of {', '.join(list(value)[:6]) or 'nothing'}" + ", ..." * (len(value) > 6)
+        return f"a record of {listed(list(value), 6) or 'nothing'}"
     if isinstance(value, tuple):
         return f"a list of {len(value)}"
     if isinstance(value, Opaque | Formula):

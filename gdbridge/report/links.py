@@ -7,6 +7,7 @@ from gdbridge.correspond.pins import spelled
 from gdbridge.judge.wording import conventions_in_words
 from gdbridge.model.correspondence import Binding, Calling, Correspondence, Part
 from gdbridge.model.result import SIDES, Result
+from gdbridge.names import listed
 
 _SHOWN = 8  # links in a line
 _BASES = {"map": "as mapped", "convention": "in another order", "only fit": "the only ones that fit"}
@@ -26,12 +27,12 @@ def link_lines(result: Result) -> list[tuple[str, str]]:
         "Results": _by_basis(
             (_equation(_part(x.reference), _part(x.candidate)), _basis(x.basis)) for x in links.outputs
         ),
-        "Steps": _listed(list(dict.fromkeys(steps))),
+        "Steps": listed(list(dict.fromkeys(steps)), _SHOWN),
         "Accepted": "; ".join(accepted),
         "Shown": "the values as they are once the conventions are applied"
         * any(a.convention != "history-start" for each in links.adjustments.values() for a in each),
         "Waived": _by_basis(links.waived.items()),
-        "Extra": _listed(links.extra) + f" (only from {result.labels[1]})" * bool(links.extra),
+        "Extra": listed(links.extra, _SHOWN) + f" (only from {result.labels[1]})" * bool(links.extra),
     }
     return [(heading, text) for heading, text in lines.items() if text]
 
@@ -48,15 +49,11 @@ def _equation(ours: str, theirs: str) -> str:
     return ours if ours == theirs else f"{ours} = {theirs}"
 
 
-def _listed(texts: Sequence[str]) -> str:
-    return ", ".join(texts[:_SHOWN]) + ", ..." * (len(texts) > _SHOWN)
-
-
 def _by_basis(links: Iterable[tuple[str, str]]) -> str:
     groups: dict[str, list[str]] = {}
     for text, basis in links:
         groups.setdefault(basis, []).append(text)
-    return "; ".join(f"{_listed(texts)} ({basis})" for basis, texts in groups.items())
+    return "; ".join(f"{listed(texts, _SHOWN)} ({basis})" for basis, texts in groups.items())
 
 
 def _source(binding: Binding, reference: Calling) -> str:
