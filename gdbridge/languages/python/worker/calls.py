@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from gdbridge.execution import wire
-from gdbridge.languages.python.worker import unattended
+from gdbridge.languages.python.worker import old_numpy, unattended  # noqa: F401
 from gdbridge.languages.python.worker.convert import argument_maker, as_value, named_outputs
 from gdbridge.languages.python.worker.hooks import Hooks
 from gdbridge.model.value import Opaque, Value

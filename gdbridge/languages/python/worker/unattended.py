@@ -3,7 +3,6 @@
 import builtins
 import importlib.abc
 import importlib.machinery
-import math
 import sys
 import time
 import types
@@ -103,9 +102,3 @@ sys.breakpointhook = _refuse_debugger
 _NOW = time.time()
 vars(time).update(dict.fromkeys(("time", "perf_counter", "process_time", "clock"), lambda: _NOW), sleep=lambda _: None)
 vars(builtins).update(display=print, get_ipython=_Nothing("IPython"))
-# Names that NumPy has dropped and course code still uses.
-vars(np).update({"mat": np.asmatrix, "float": float, "int": int, "float_": np.float64, "Inf": np.inf})
-vars(np).update({"NaN": np.nan, "trapz": np.trapezoid, "asscalar": lambda array: array.item()})
-vars(np).update({"round_": np.round, "product": np.prod, "cumproduct": np.cumprod, "math": math})
-vars(np)["asfarray"] = lambda values: np.asarray(values, dtype=float)
-np.__all__ += ["mat", "Inf", "NaN", "trapz"]
