@@ -9,7 +9,8 @@ from watchfiles import watch
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.session import Session
 from gdbridge.files import real_path
-from gdbridge.languages.program import CODE_SUFFIXES, load, split_spec
+from gdbridge.languages.program import load
+from gdbridge.languages.sources import CODE_SUFFIXES, split_spec
 from gdbridge.options import Options
 
 

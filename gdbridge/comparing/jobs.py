@@ -14,7 +14,8 @@ from gdbridge.execution.session import Session
 from gdbridge.execution.side import together
 from gdbridge.exercise import catalog
 from gdbridge.exercise.definition import Exercise, load_exercise
-from gdbridge.languages.program import load, names_code
+from gdbridge.languages.program import load
+from gdbridge.languages.sources import names_code
 from gdbridge.model.result import Result
 from gdbridge.options import Options
 

@@ -20,7 +20,8 @@ from gdbridge.exercise.definition import Exercise, course, find_exercise
 from gdbridge.exercise.kinds import describe_inputs
 from gdbridge.judge.comparison import Comparison, linked
 from gdbridge.languages import usage
-from gdbridge.languages.program import Program, load, names_code
+from gdbridge.languages.program import Program, load
+from gdbridge.languages.sources import names_code
 from gdbridge.model.case import Case, Inputs
 from gdbridge.model.correspondence import Basis, Calling, Pins
 from gdbridge.names import example_value, match_names, same_name

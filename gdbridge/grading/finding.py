@@ -9,7 +9,8 @@ from gdbridge.comparing.fitting import fit, own_program, program_for
 from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.definition import Exercise, course
 from gdbridge.files import read_text
-from gdbridge.languages.program import CODE_SUFFIXES, Program, load
+from gdbridge.languages.program import Program, load
+from gdbridge.languages.sources import CODE_SUFFIXES
 from gdbridge.languages.usage import defined_names
 from gdbridge.names import plain
 

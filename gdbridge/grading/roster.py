@@ -12,7 +12,7 @@ from gdbridge.files import real_path
 from gdbridge.grading.archives import Allowance, is_zip, unpack
 from gdbridge.grading.gradebook import is_gradebook
 from gdbridge.grading.submission import Submission, entries
-from gdbridge.languages.program import CODE_SUFFIXES
+from gdbridge.languages.sources import CODE_SUFFIXES
 from gdbridge.names import plain
 
 _MEGABYTE_LIMIT = 4000

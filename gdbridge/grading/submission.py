@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.grading.archives import DEPTH_LIMIT, Allowance, is_clutter, is_zip, unpack
-from gdbridge.languages.program import CODE_SUFFIXES
+from gdbridge.languages.sources import CODE_SUFFIXES
 
 MEGABYTE_LIMIT = 200
 FILE_LIMIT = 5000

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gdbridge.files import MEGABYTE, mark_read
-from gdbridge.languages.program import CODE_SUFFIXES, Program
+from gdbridge.languages.program import Program
+from gdbridge.languages.sources import CODE_SUFFIXES
 
 DEPTH = 2  # code runs this many folders down, so that "../data/x.csv" stays in scratch space
 _LOADERS = re.compile(r"load|read|open|genfromtxt|importdata|fromfile|textscan")

@@ -9,18 +9,14 @@ from functools import cached_property
 from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
-from gdbridge.files import MEGABYTE, read_text
 from gdbridge.languages.loops import iterations, main_loop
 from gdbridge.languages.octave import parse as octave_parse
 from gdbridge.languages.outline import Language, Loop, Routine, Source, reachable, walk
 from gdbridge.languages.python import parse as python_parse
 from gdbridge.languages.python.joined import JOINT, joined
-from gdbridge.languages.python.text import notebook_source, python_source
 from gdbridge.languages.scripts import starting_values
+from gdbridge.languages.sources import read_source, split_spec
 from gdbridge.names import closest
-
-CODE_SUFFIXES = (".m", ".py", ".ipynb")
-_CODE_LIMIT = 2 * MEGABYTE
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,27 +133,6 @@ def routines(source: Source) -> list[Routine]:
         return (octave_parse if source.language == "octave" else python_parse).routines(source)  # type: ignore[no-any-return]
     except RecursionError:
         raise GdbridgeError(f"{source.path.name} is nested too deeply to read.") from None
-
-
-def read_source(path: Path) -> Source:
-    suffix = path.suffix.lower()
-    if suffix not in CODE_SUFFIXES:
-        raise GdbridgeError(f"{path}: code is named as file.m, file.py or file.ipynb.")
-    if suffix == ".ipynb":
-        return notebook_source(path, read_text(path))
-    text = read_text(path, _CODE_LIMIT)
-    return Source(path, text, "octave") if suffix == ".m" else python_source(path, text)
-
-
-def split_spec(spec: str | Path) -> tuple[Path, str | None]:
-    """Return the file and the function of `file.py:function`."""
-    match = re.fullmatch(r"(.+\.(?:m|py|ipynb)):(\w+(?:\+\w+)*)", str(spec), re.IGNORECASE)
-    return (Path(match[1]), match[2]) if match else (Path(spec), None)
-
-
-def names_code(target: str | Path) -> bool:
-    """Return whether a command's target is a code file, rather than an exercise."""
-    return split_spec(target)[0].suffix.lower() in CODE_SUFFIXES
 
 
 def load(spec: str | Path, owner: str | None = None) -> list[Program]:
