@@ -8,6 +8,7 @@ from watchfiles import watch
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.session import Session
+from gdbridge.exercise.datafile import split_columns
 from gdbridge.files import real_path
 from gdbridge.languages.program import load
 from gdbridge.languages.sources import CODE_SUFFIXES, split_spec
@@ -20,7 +21,11 @@ def sessions_on_save(reference: str, candidate: str, options: Options) -> Iterat
     Each later session starts its processes while the user is still editing.
     """
     specs = {"reference": reference, "candidate": candidate}
-    named = {real_path(Path(file)) for file in (options.data, options.exercise) if file and Path(file).is_file()}
+    named = {
+        real_path(file)
+        for file in (split_columns(options.data or "")[0], Path(options.exercise or ""))
+        if file.is_file()
+    }
     files = [real_path(split_spec(spec)[0]) for spec in specs.values()]
     folders = {path.parent for path in (*files, *named) if path.parent.is_dir()}
     if not folders:

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import gdbridge
+from gdbridge.execution.function_calls import python_function
 from gdbridge.exercise import catalog
 from gdbridge.exercise.cases import select_cases
 from gdbridge.exercise.definition import course
 from gdbridge.exercise.inputs import as_text
 from gdbridge.exercise.kinds import describe_inputs
-from gdbridge.languages.octave.formulas import compile_formula
 from gdbridge.options import Options
 from support import edited
 
@@ -79,7 +79,7 @@ def test_the_cases_vary_every_input_and_reach_every_line(exercise, monkeypatch):
     monkeypatch.syspath_prepend(path.parent)
     function = getattr(importlib.import_module(path.stem), path.stem)
     kinds, reached = describe_inputs(cases, exercise, ()).kinds, set()
-    plain = {"formula": lambda f: compile_formula(str(f)), "count": lambda n: int(n.item()), "number": np.ndarray.item}
+    plain = {"formula": python_function, "count": lambda n: int(n.item()), "number": np.ndarray.item}
     plain |= {"vector": np.ravel, "matrix": np.asarray}
 
     def trace(frame, event, _):

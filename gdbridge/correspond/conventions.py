@@ -29,7 +29,7 @@ class Scope:
     conventions: Collection[str] = ()
     from_zero: int = 1  # the side that would count from 0
     is_history: Callable[[OutputLink], bool] = lambda link: True
-    is_index: Callable[[OutputLink, str, float], bool] = lambda link, pattern, largest: largest > 1
+    is_index: Callable[[OutputLink, str], bool] = lambda link, pattern: True
     decompositions: Collection[str] = ()
     state_paths: Collection[str] = ()  # paths whose last entry the candidate returns as an output of its own
     tolerance: tuple[float, float] | None = None
@@ -72,9 +72,7 @@ def tried(link: OutputLink, runs: Runs, scope: Scope) -> Trial:
         for option in _options(link, pattern, sample, scope) if best[0] < 1 and scope.conventions else ():
             found = _shares(sample, option, scope)
             # Fitting better is reason enough only where the shapes demand an adjustment.
-            if found > best and (
-                not _has(option, "zero-based") or (found[0] > best[0] and _is_index(link, pattern, sample, scope))
-            ):
+            if found > best and (found[0] > best[0] or not _has(option, "zero-based")):
                 best, adjustments = found, option
                 if best[0] == 1:
                     break
@@ -82,11 +80,6 @@ def tried(link: OutputLink, runs: Runs, scope: Scope) -> Trial:
         chosen |= {pattern: adjustments} if adjustments else {}
     agreeing, fitting = np.mean(shares, axis=0) if shares else (1, 1)
     return Trial(float(agreeing), float(fitting), chosen)
-
-
-def _is_index(link: OutputLink, pattern: str, sample: _Sample, scope: Scope) -> bool:
-    from_one = ((leaf.candidate, leaf.reference)[scope.from_zero] for leaf, _ in sample)
-    return scope.is_index(link, pattern, max(array.max(initial=0) for array in from_one))
 
 
 def _has(adjustments: Sequence[Adjustment], convention: str) -> bool:
@@ -116,7 +109,9 @@ def _options(link: OutputLink, pattern: str, sample: _Sample, scope: Scope) -> I
         # A log that is taken before each step keeps the start in place of the end.
         cuts += [Adjustment("history-start", 0, 0, (None, -1))] * (pattern in scope.state_paths)
     from_one = arrays[1 - scope.from_zero]
-    shifts = [Adjustment("zero-based", scope.from_zero)] * all(is_whole(a) and a.min(initial=0) >= -1 for a in from_one)
+    shifts = [Adjustment("zero-based", scope.from_zero)] * (
+        all(is_whole(a) and a.min(initial=0) >= -1 for a in from_one) and scope.is_index(link, pattern)
+    )
     signs = [Adjustment("column-signs")] * all(has_free_signs(a, scope) for a in arrays[0])
     groups = [
         [None, *(a for a in group if a.convention in scope.conventions)] for group in (layouts, cuts, shifts, signs)

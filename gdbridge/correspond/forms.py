@@ -49,7 +49,8 @@ def other_forms(
         yield from callings(layouts[:2], "frame")
     # np.matrix changes what * means, and so would mend a * that should be @. It needs a sign in the code, or a word.
     matrices = [layout for layout in layouts if "flat" not in layout.values()]
-    if usage.names_matrix(program) or (usual_fails and usage.spells_elementwise(program)):
+    signs = usage.matrix_signs(program)
+    if signs == "named" or (signs == "written for" and usual_fails):
         yield from callings(matrices, "matrix")
     elif "numpy-matrix" in conventions:
         yield from callings(matrices, "matrix", convention="numpy-matrix")

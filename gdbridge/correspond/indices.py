@@ -1,16 +1,17 @@
 """Telling indices and labels from other whole numbers, so that `zero-based` hides no value that is off by one."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from gdbridge.correspond.alignment import Numbers, followed
 from gdbridge.correspond.closeness import close
-from gdbridge.execution.nudges import Nudge, nudged_runs
 from gdbridge.execution.side import Side
 from gdbridge.languages import usage
-from gdbridge.model.case import Case, Kinds
+from gdbridge.languages.octave.positions import is_position
+from gdbridge.model.case import Case
 from gdbridge.model.correspondence import OutputLink
 from gdbridge.model.run import Run
 from gdbridge.model.value import floats_in, is_whole, with_floats
@@ -19,13 +20,31 @@ _NUDGE = 1e-6
 _JUMP = 1e-3
 
 
+def is_index(link: OutputLink, pattern: str, sides: Sequence[Side], runs: Sequence[Run]) -> bool:
+    """Return whether the Octave's code shows that a linked array holds positions. `pattern` names it in the output."""
+    which = int(sides[0].program.language != "octave")
+    program, run, part = sides[which].program, runs[which], (link.reference, link.candidate)[which]
+    labels = {
+        b.name
+        for b in sides[which].calling.bindings
+        if any(o.shift and o.input == b.input for o in sides[1].calling.bindings)
+    }
+    fields = re.findall(r"\.[A-Za-z]\w*", pattern.removeprefix(str(link.reference)))
+    path = "".join([f".{part.field}"] * bool(part.field) + fields)
+    for name in part.names:
+        routine, source = run.origins[name].expression if name in run.origins else ("", "")
+        source = source or (run.variable_of(name) if name.isidentifier() else "")
+        if program.language == "octave" and source and is_position(program, routine, source + path, labels):
+            return True
+    return False
+
+
 @dataclass(frozen=True, eq=False)
-class Indices:
-    """Asks the reference what a small change of its inputs does: a value follows the change, and an index does not."""
+class Labels:
+    """Asks the reference what a small change of an input does: a value follows the change, and a label does not."""
 
     reference: Side
     case: Case
-    kinds: Kinds
 
     def could_be_labels(self) -> list[str]:
         """Return the inputs that hold only whole numbers and are no size or number of steps."""
@@ -43,31 +62,10 @@ class Indices:
         pairs = zip(floats_in(plain.outputs), floats_in(nudged.outputs), strict=False)
         return bool(nudged.error and not nudged.fatal) or any(not close(a, b, _JUMP) for a, b in pairs)
 
-    def is_index(self, link: OutputLink, pattern: str, largest: float) -> bool:
-        """Return whether an array of the reference's stays whole when its inputs are nudged, and is no tally or flag.
-
-        `largest` is its largest element in any case, counted from 1.
-        """
-        plain = self.reference.plain([self.case])[0]
-        program, variables = self.reference.program, [plain.variable_of(name) for name in link.reference.names]
-        shown = [plain.origins[name] for name in link.reference.names if name in plain.origins]
-        if any(usage.is_tally(program, v, pattern.rpartition(".")[2]) for v in variables) or any(
-            usage.counts_things(o.reads) for o in shown if not o.variable
-        ):
-            return False
-        if largest <= 1 and not any(usage.is_position(program, variable) for variable in variables):
-            return False  # 1 against 0 may just as well be true against false
-        runs = list(self._nudged.values())
-        if plain.given:
-            runs += nudged_runs(self.reference, {self.case: [Nudge(_NUDGE, 0)]}, self.kinds)[self.case]
-        own = OutputLink(link.reference, link.reference, link.basis)
-        leaves = (leaf for run in runs for leaf in followed(own, run, run, {}, {}))
-        return all(is_whole(leaf.reference) for leaf in leaves if isinstance(leaf, Numbers) and leaf.pattern == pattern)
-
     @cached_property
     def _nudged(self) -> dict[str, Run]:
-        """The reference's runs with each input nudged in turn. A zero moves too."""
-        names = [*(name for name in self.case.inputs if self.kinds[name] != "count"), *self.could_be_labels()]
+        """The reference's runs with each such input nudged in turn. A zero moves too."""
+        names = self.could_be_labels()
         moved = {
             n: with_floats(self.case.inputs[n], lambda a: a + _NUDGE * np.maximum(np.abs(a), 1) / np.pi) for n in names
         }

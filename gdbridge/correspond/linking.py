@@ -13,11 +13,11 @@ from gdbridge.correspond.arguments import bindings, other_orders
 from gdbridge.correspond.conventions import Runs, Scope
 from gdbridge.correspond.forms import other_forms, usual_form
 from gdbridge.correspond.histories import is_history
-from gdbridge.correspond.indices import Indices
+from gdbridge.correspond.indices import Labels, is_index
 from gdbridge.correspond.results import Linked, link_results
 from gdbridge.execution.side import Side, together
 from gdbridge.languages import usage
-from gdbridge.model.case import Case, Inputs
+from gdbridge.model.case import Case, Inputs, Kinds
 from gdbridge.model.correspondence import Basis, Calling, Correspondence, Pins
 
 _TRIAL_CASES = 3
@@ -70,7 +70,7 @@ class Linker:
     inputs: Inputs
     pins: Pins
     function_basis: Basis = "name"
-    _known_indices: dict[Side, Indices] = field(default_factory=dict)
+    _known_labels: dict[Side, Labels] = field(default_factory=dict)
     _trials: dict[tuple[int, Calling], Side] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -85,8 +85,8 @@ class Linker:
         """Return the pair under the usual callings if they agree, or else the best that these conventions allow."""
         sides = [self.reference, self.candidate]
         runs = both_plain(sides, self.cases)
-        if self._needs_integers:
-            sides[1] = self._trial(1, sides[1], sides[1].calling)
+        if self._kinds != self.inputs.kinds:
+            sides[1] = self._trial(1, sides[1], usual_form(sides[1].program, sides[1].calling.bindings, self._kinds))
             runs = both_plain(sides, self.cases)
         usual = sides.copy()
         rivals: list[Side] = []
@@ -130,26 +130,28 @@ class Linker:
             conventions,
             from_zero=int(not (programs[0].language == "python" and programs[1].language == "octave")),
             is_history=lambda link: is_history(link, programs, sound[0]),
-            is_index=lambda *array: self._indices(sides[0]).is_index(*array),
+            is_index=lambda link, pattern: is_index(link, pattern, sides, sound[0]),
             decompositions=usage.decompositions(programs[0]) | usage.decompositions(programs[1]),
             tolerance=sides[0].options.tolerance,
         )
         spread = sound if len(sound) <= _LINKING_CASES else [*sound[: _LINKING_CASES - 4], *sound[-4:]]
         return link_results(spread, self.pins, scope)
 
-    def _indices(self, reference: Side) -> Indices:
-        if reference not in self._known_indices:
+    def _labels(self, reference: Side) -> Labels:
+        if reference not in self._known_labels:
             sound = (case for case, run in zip(self.cases, reference.plain(self.cases), strict=True) if not run.error)
-            self._known_indices[reference] = Indices(reference, next(sound, self.cases[0]), self.inputs.kinds)
-        return self._known_indices[reference]
+            self._known_labels[reference] = Labels(reference, next(sound, self.cases[0]))
+        return self._known_labels[reference]
 
     @cached_property
-    def _needs_integers(self) -> bool:
-        """Whether the reference gives integers that a double cannot hold. Python then gets integers to work with."""
+    def _kinds(self) -> Kinds:
+        """The kinds that decide the forms of the inputs.
+
+        Where the reference gives integers that a double cannot hold, Python too gets its whole numbers as integers.
+        """
         values = (value for run in self.reference.plain(self.cases) for value in run.outputs.values())
-        return self.candidate.program.language == "python" and any(
-            isinstance(v, np.ndarray) and v.dtype == object for v in values
-        )
+        is_exact = any(isinstance(value, np.ndarray) and value.dtype == object for value in values)
+        return {name: "count" if is_exact and kind == "number" else kind for name, kind in self.inputs.kinds.items()}
 
     def _trial_cases(self, runs: Runs, linked: Linked) -> list[Case]:
         """Return the first case and the smallest of those that fail."""
@@ -160,10 +162,6 @@ class Linker:
 
     def _trial(self, turn: int, side: Side, calling: Calling) -> Side:
         calling = replace(calling, output_count=side.calling.output_count)
-        if turn and self._needs_integers:
-            calling = replace(
-                calling, bindings=tuple(replace(b, shape="int") if b.shape == "float" else b for b in calling.bindings)
-            )
         if (turn, calling) not in self._trials:
             self._trials[turn, calling] = side.variant(calling=calling)
         return self._trials[turn, calling]
@@ -200,7 +198,7 @@ class Linker:
                 break
             trial_score = score(trial)
             shifted = (binding.input for binding in calling.bindings if binding.shift)
-            if trial_score > best_score and all(self._indices(sides[0]).is_label(name) for name in shifted):
+            if trial_score > best_score and all(self._labels(sides[0]).is_label(name) for name in shifted):
                 best, best_score, tied = trial, trial_score, []
             elif (
                 trial_score == best_score
@@ -212,12 +210,12 @@ class Linker:
 
     def _callings(self, side: Side, turn: int, cases: list[Case], conventions: Collection[str]) -> Iterator[Calling]:
         """Yield the callings to try: other forms, then shifted indices and other orders in the commonest forms."""
-        program, kinds = side.program, self.inputs.kinds
+        program, kinds = side.program, self._kinds
         usual, fails = side.calling.bindings, any(run.error for run in side.plain(cases))
         yield from other_forms(program, usual, kinds, fails, conventions)
         changes = []
         if "zero-based" in conventions and turn == 1 and not program.is_script:
-            labels = self._indices(self.reference).could_be_labels()
+            labels = self._labels(self.reference).could_be_labels()
             shift = 1 if self.reference.program.language == "python" and program.language == "octave" else -1
             labels = [name for name in labels if shift > 0 or all(case.arrays[name].min() >= 1 for case in cases)]
             for names in dict.fromkeys([*((name,) for name in labels), tuple(labels)]) if labels else ():

@@ -1,6 +1,5 @@
 """Running a side on slightly changed inputs."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -10,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdbridge.execution.side import Side
+from gdbridge.languages.octave.formulas import with_factors
 from gdbridge.model.case import Case, Kinds
 from gdbridge.model.correspondence import Binding
 from gdbridge.model.run import Run
@@ -77,10 +77,8 @@ def _nudged(case: Case, kinds: Kinds, nudge: Nudge) -> Case:
 
     inputs: dict[str, Value] = {}
     for name, value in case.inputs.items():
-        if isinstance(value, Formula) and value.parameters:
-            # Each use of an argument is nudged, which shows cancellation inside the formula.
-            uses = rf"\b({'|'.join(value.parameters)})\b(\s*\(\s*\d+\s*\)|(?!\s*\())"
-            inputs[name] = Formula(value.parameters, re.sub(uses, lambda m: f"({m[0]}*{factors(1)[0]})", value.body))
+        if isinstance(value, Formula):
+            inputs[name] = replace(value, code=with_factors(value.code, lambda: factors(1)[0]))
         elif kinds.get(name) != "count":
             inputs[name] = with_floats(value, moved)
     return case.changed(inputs)

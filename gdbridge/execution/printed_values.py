@@ -202,9 +202,8 @@ class PrintReader:
         how: Literal["plotted", "printed"] = "plotted" if call.action == "plot" else "printed"
         label = stream.label * (how == "printed")
         is_result = not (is_echo or is_counter or is_axis)
-        return Origin(
-            how, argument.variable, label, call.source.place(call.line), is_result, is_counter, argument.reads, times
-        )
+        place, expression = call.source.place(call.line), (call.routine, argument.text)
+        return Origin(how, argument.variable, label, place, is_result, is_counter, expression, times)
 
 
 @lru_cache(maxsize=1024)

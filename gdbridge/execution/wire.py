@@ -101,8 +101,7 @@ class Column:
 
 def _textual(kind: int, text: str) -> Value:
     if kind == FORMULA:
-        parameters, _, body = text[2:].partition(") ")
-        return Formula(tuple(filter(None, parameters.split(", "))), body)
+        return Formula(text, text)
     return text if kind == TEXT else Opaque(text)
 
 
@@ -205,7 +204,7 @@ def _encode(item: "Value | Absent") -> tuple[tuple[int, ...], Array | None]:
         )
     if isinstance(item, str | Opaque | Formula):
         kind = TEXT if isinstance(item, str) else OPAQUE if isinstance(item, Opaque) else FORMULA
-        text = item.what if isinstance(item, Opaque) else str(item)
+        text = item.what if isinstance(item, Opaque) else item.code if isinstance(item, Formula) else item
         data = np.frombuffer(text.encode(errors="replace"), np.uint8)
         return (kind, 1, len(data)), data
     if isinstance(item, tuple):

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
-from gdbridge.exercise.datafile import read_table
+from gdbridge.exercise.datafile import Table, read_points
 from gdbridge.exercise.definition import CaseEntry, Exercise, Input
 from gdbridge.exercise.generate import DEFAULT_COUNT, generated_cases, varied_cases
 from gdbridge.exercise.inputs import as_text, as_value
 from gdbridge.exercise.kinds import describe_inputs
 from gdbridge.model.case import Case
 from gdbridge.model.value import Array, Value, is_whole
-from gdbridge.names import alike, closest, match_names
+from gdbridge.names import alike, closest, listed, match_names
 from gdbridge.options import Options
 
 
@@ -29,8 +29,10 @@ def select_cases(exercise: Exercise, options: Options, counts: Collection[str] =
         return own + generated_cases(exercise, own[0], count, options.seed)
     case = named_case(exercise, options.case, options.seed)
     if options.inputs or options.data:
-        inputs = _filled(exercise, case.inputs, options.inputs, Path(options.data) if options.data else None)
-        case = Case(Path(options.data).name if options.data else "given", inputs)
+        data = read_points(Path(options.data)) if options.data else None
+        inputs = _filled(exercise, case.inputs, given_inputs(options.inputs, exercise.input_names), data)
+        has_y = any(declared.data for declared in exercise.inputs.values() if declared.data != "features")
+        case = Case(data.path.name if data else "given", inputs, notes=_columns_taken(data) * has_y)
     kinds = describe_inputs([case], exercise, counts).kinds
     return [case, *varied_cases(case, options.generate or 0, options.seed, kinds, exercise)]
 
@@ -49,8 +51,9 @@ def entry_case(exercise: Exercise, entry: CaseEntry) -> Case:
     """Return one of the exercise file's cases. The first case fills what a later one leaves out."""
     base = {} if entry is exercise.cases[0] else entry_case(exercise, exercise.cases[0]).inputs
     try:
-        data = exercise.path.parent / entry.data if entry.data else None
-        return Case(entry.name, _filled(exercise, base, entry.inputs, data))
+        data = read_points(exercise.path.parent / entry.data) if entry.data else None
+        given = given_inputs(entry.inputs, exercise.input_names, exercise.path.parent)
+        return Case(entry.name, _filled(exercise, base, given, data))
     except GdbridgeError as error:
         raise GdbridgeError(f"{exercise.path}, case {entry.name}: {error}") from None
 
@@ -60,33 +63,33 @@ def free_cases(parameters: Sequence[str], options: Options, counts: Collection[s
     if options.case:
         raise GdbridgeError(f"--case {options.case} needs an exercise. Name one with --exercise.")
     inputs = given_inputs(options.inputs, parameters)
-    if options.data:
-        table = read_table(Path(options.data))
+    if data := (read_points(Path(options.data)) if options.data else None):
+        table = data.numbers
         parts = {"X": table[:, :-1], "y": table[:, -1:], "points": table}
         from_data = {name: parts[part] for part, name in match_names(parts, parameters).items()}
         if not from_data:
             raise GdbridgeError(f"--data needs a parameter named like X, y or points; got {', '.join(parameters)}.")
         inputs = from_data | inputs
-    case = Case("given", {name: inputs[name] for name in parameters if name in inputs})
+    case = Case("given", {name: inputs[name] for name in parameters if name in inputs}, notes=_columns_taken(data))
     kinds = describe_inputs([case], None, counts).kinds
     return [case, *varied_cases(case, options.generate or 0, options.seed, kinds)]
 
 
-def given_inputs(given: Mapping[str, object], known: Sequence[str]) -> dict[str, Value]:
+def given_inputs(given: Mapping[str, object], known: Sequence[str], folder: Path = Path()) -> dict[str, Value]:
     """Return the values that a user gave, each under the known name that it stands for."""
     inputs = {}
     for name, value in given.items():
         meant = [name] if name in known else [other for other in known if alike(name, other)]
         if len(meant) != 1:
             raise GdbridgeError(f"There is no input named {name}. {closest(name, list(known))}")
-        inputs[meant[0]] = as_value(name, value)
+        inputs[meant[0]] = as_value(name, value, folder)
     return inputs
 
 
 def _filled(
-    exercise: Exercise, base: Mapping[str, Value], given: Mapping[str, object], data: Path | None
+    exercise: Exercise, base: Mapping[str, Value], given: Mapping[str, Value], data: Table | None
 ) -> dict[str, Value]:
-    new = (_from_data(exercise, data) if data else {}) | given_inputs(given, exercise.input_names)
+    new = (_from_data(exercise, data) if data else {}) | dict(given)
     inputs = {**base, **new}
     sizes: dict[str, tuple[int, str]] = {}
     # Inputs with a default come last, so that they can take their size from the others.
@@ -123,8 +126,15 @@ def _conformed(name: str, value: Value, declared: Input, sizes: dict[str, tuple[
     return value
 
 
-def _from_data(exercise: Exercise, path: Path) -> dict[str, Value]:
-    table = read_table(path)
+def _columns_taken(data: Table | None) -> tuple[str, ...]:
+    if data is None or len(data.names) < 2:
+        return ()
+    *features, y = data.names
+    return (f"From {data.path.name}, y is column {y}, and the features are {listed(features, 8)}.",)
+
+
+def _from_data(exercise: Exercise, data: Table) -> dict[str, Value]:
+    path, table, _ = data
     roles = {name: declared for name, declared in exercise.inputs.items() if declared.data}
     if not roles:
         raise GdbridgeError(f"{exercise.name} takes no data file: none of its inputs has a `data` key.")

@@ -4,143 +4,115 @@ import ast
 import contextlib
 import math
 import re
+import zlib
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.calculator import calculator
 from gdbridge.execution.wire import TYPES
-from gdbridge.languages.octave.formulas import evaluate, parse_formula
-from gdbridge.languages.octave.lexer import Token, statements
-from gdbridge.languages.octave.parse import bracketed, with_depth
+from gdbridge.exercise.arrayfile import as_sparse
+from gdbridge.exercise.datafile import read_value
+from gdbridge.languages.octave import syntax as s
+from gdbridge.languages.octave.expressions import parse_expression
+from gdbridge.languages.octave.formulas import CONSTANTS, entries_of, matrix_of, self_contained
+from gdbridge.languages.python.lambdas import from_lambda
 from gdbridge.languages.python.text import compiling
-from gdbridge.model.value import Array, Formula, Sparse, Value
+from gdbridge.model.value import A_FUNCTION, Array, Formula, Opaque, Sparse, Value
 
 _DEPTH_LIMIT = 20
 _SPELLED_LIMIT = 10_000  # elements of a sparse matrix
-_PYTHON_SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: ".*", ast.Div: "./", ast.Pow: ".^", ast.MatMult: "*"}
-_PYTHON_NAMES = {"arctan": "atan", "arcsin": "asin", "arccos": "acos", "arctan2": "atan2", "fabs": "abs"}
+_NAMED_NUMBERS = {*CONSTANTS, "i", "j", "realmax", "realmin", "np", "numpy", "math"}
+_DATA_FILE = re.compile(r"[^\[({@'\"].*\.(csv|tsv|txt|dat|data|mat|npy|npz|xlsx?|ods)(:.+)?", re.IGNORECASE)
+_SEEDING = " ".join(f"{generator}('state', {{0}});" for generator in ("rand", "randn", "rande", "randg", "randp"))
 
 
-def as_value(name: str, given: object) -> Value:
-    """Return an input's value. Text is read in either language's spelling, and a list of numbers is a column."""
+def as_value(name: str, given: object, folder: Path = Path()) -> Value:
+    """Return an input's value. Text is read in either language's spelling, and a list of numbers is a column.
+
+    The data files and functions that it names are looked for in `folder`.
+    """
     try:
-        return _value(given, 0)
+        return _Reader(name, folder).value(given, 0)
     except GdbridgeError as error:
         raise GdbridgeError(f"Input {name}: {error}") from None
 
 
-def _value(given: object, depth: int) -> Value:
-    if depth > _DEPTH_LIMIT:
-        raise GdbridgeError(f"it is nested more than {_DEPTH_LIMIT} deep.")
-    if isinstance(given, Formula | Sparse):
-        return given
-    if isinstance(given, str):
-        return _read(given.strip().replace("−", "-"), depth)
-    if isinstance(given, Mapping):
-        return {str(key): _value(entry, depth + 1) for key, entry in given.items()}
-    if hasattr(given, "tocoo"):
-        stored = given.tocsc().astype(np.complex128 if given.dtype.kind == "c" else np.float64).tocoo()  # type: ignore[attr-defined]
-        places = np.ravel_multi_index((stored.row, stored.col), stored.shape, order="F")
-        return Sparse(stored.shape, np.sort(places), stored.data[np.argsort(places)])
-    if isinstance(given, list | tuple) and any(isinstance(entry, str | Mapping) for entry in given):
-        return tuple(_value(entry, depth + 1) for entry in given)
-    return _as_matrix(given)
+@dataclass(frozen=True)
+class _Reader:
+    name: str
+    folder: Path
 
+    def value(self, given: object, depth: int) -> Value:
+        if depth > _DEPTH_LIMIT:
+            raise GdbridgeError(f"it is nested more than {_DEPTH_LIMIT} deep.")
+        if isinstance(given, Formula | Sparse):
+            return given
+        if isinstance(given, str):
+            return self._read(given.strip().replace("−", "-"), depth)
+        if isinstance(given, Mapping):
+            return {str(key): self.value(entry, depth + 1) for key, entry in given.items()}
+        if hasattr(given, "tocoo"):
+            return as_sparse(given)
+        if isinstance(given, list | tuple) and any(isinstance(entry, str | Mapping) for entry in given):
+            return tuple(self.value(entry, depth + 1) for entry in given)
+        return _as_matrix(given)
 
-def _composed(text: str, depth: int) -> Value:
-    """Return the value of a cell array, a struct or a conversion such as int32(...), or None for other text."""
-    lines = statements(text)
-    tokens = lines[0].tokens if len(lines) == 1 else []
-    opener = int(bool(tokens) and tokens[0].kind == "name")
-    spans = bracketed(tokens).get(opener)
-    if spans is None or (spans[-1][1] if spans else opener + 1) != len(tokens) - 1:
-        return None
-    call = text[: tokens[opener].end].replace(" ", "")
-    if call not in ("{", "struct(", "sparse(", "cat(") and call[:-1] not in TYPES:
-        return None
-    if call == "{":  # spaces and semicolons part entries too, as they do in Octave
-        spans = [piece for span in spans for piece in _entries_of(tokens, *span)]
-    parts = [_value(text[tokens[start].start : tokens[stop - 1].end], depth + 1) for start, stop in spans]
-    arrays = [part for part in parts if isinstance(part, np.ndarray)]
-    if call == "{":
-        return tuple(parts)
-    if call == "struct(" and len(parts) % 2 == 0 and all(isinstance(key, str) for key in parts[::2]):
-        # As in Octave, struct('a', {{1, 2}}) holds a cell, and struct('a', {1}) holds 1.
-        values = [part[0] if isinstance(part, tuple) and len(part) == 1 else part for part in parts[1::2]]
-        return dict(zip(map(str, parts[::2]), values, strict=True))
-    if (
-        call == "cat("
-        and len(arrays) == len(parts) > 1
-        and np.array_equal(arrays[0], [[3]])
-        and len({a.shape for a in arrays[1:]}) == 1
-    ):
-        return np.dstack(arrays[1:])
-    if call == "sparse(" and len(arrays) == len(parts) == 1:
-        places = np.flatnonzero(arrays[0].T)
-        return Sparse((len(arrays[0]), arrays[0].shape[1]), places, arrays[0].T.flat[places] * 1.0)
-    if call[:-1] in TYPES and len(arrays) == len(parts) == 1 and np.isrealobj(arrays[0]):
-        return _converted(arrays[0], np.dtype(TYPES[call[:-1]]))
-    raise GdbridgeError(f"{text[:80]!r} cannot be read. Write struct('a', 1), int32([1 2]), sparse(A) or cat(3, A, B).")
-
-
-def _entries_of(tokens: list[Token], start: int, stop: int) -> list[tuple[int, int]]:
-    """Return the start and stop of each entry in a part of a cell array that holds no comma."""
-    cuts = [start]
-    for i, token, depth in with_depth(tokens[start:stop]):
-        before = tokens[start + i - 1]
-        is_outside = depth == 0 and token.text not in (")", "]", "}")
-        starts_value = token.kind in ("name", "number", "string") or token.text in ("[", "{", "@")
-        is_apart = (
-            i and before.ends_operand and before.end < token.start and starts_value and tokens[cuts[-1]].text != "@"
-        )
-        if is_outside and token.text == ";":
-            cuts += [start + i, start + i + 1]
-        elif is_outside and is_apart:
-            cuts += [start + i] * 2
-    return [(a, b) for a, b in zip(cuts[::2], [*cuts[1::2], stop], strict=True) if b > a]
-
-
-def _converted(array: Array, kind: np.dtype[Any]) -> Array:
-    """Return an array in another type. An integer type rounds and saturates, as Octave's do."""
-    if kind.kind not in "iu":
-        return array.astype(kind)
-    limits = np.iinfo(kind)
-    rounded = np.nan_to_num(np.sign(array) * np.floor(np.abs(array) + 0.5))
-    return np.array([min(max(int(x), limits.min), limits.max) for x in rounded.flat], kind).reshape(array.shape)
-
-
-def _read(text: str, depth: int) -> Value:
-    if re.fullmatch(r"\[?[\s,;]*((true|false)\b[\s,;]*)+\]?", text, re.IGNORECASE):
-        return evaluate(text.lower()).astype(bool)
-    if re.match(r"""\{\s*['"][^'"]*['"]\s*:|\[\s*['"{]""", text):  # a dict, or a list that is not of numbers
-        with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError), compiling():
-            return _value(_quoted(ast.literal_eval(text)), depth + 1)
-    if text.endswith((")", "}")) and (composed := _composed(text, depth)) is not None:
-        return composed
-    if text.startswith("@"):
-        return parse_formula(re.sub(r"^@(\w+)$", r"@(x) \1(x)", text))
-    if re.match(r"lambda\b.*:", text):
-        return parse_formula(_from_lambda(text))
-    if quoted := re.fullmatch(r"""(['"])(.*)\1""", text, re.DOTALL):
-        return quoted[2]
-    text = re.sub(r"^(?:np\.|numpy\.)?array\((.*)\)$", r"\1", text, flags=re.DOTALL)
-    if re.fullmatch(r"[\[(].*,.*[\])]|\[\s*\[.*", text, re.DOTALL):
-        try:
-            with compiling():
-                literal = ast.literal_eval(text)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            pass
-        else:
+    def _read(self, text: str, depth: int) -> Value:
+        if quoted := re.fullmatch(r"""(['"])(.*)\1""", text, re.DOTALL):
+            return quoted[2]
+        if _DATA_FILE.fullmatch(text):
+            return read_value(self.folder / text)
+        if re.fullmatch(r"\[?[\s,;]*((true|false)\b[\s,;]*)+\]?", text, re.IGNORECASE):
+            text = text.lower()
+        elif re.fullmatch(r"[^\W\d][\w .-]*", text) and not {*re.findall(r"\b[^\W\d]\w*", text)} <= _NAMED_NUMBERS:
+            return text  # a word is never run as a command
+        if re.match(r"lambda\b.*:", text):
+            text = from_lambda(text)
+        text = re.sub(r"^(?:np\.|numpy\.)?array\((.*)\)$", r"\1", text, flags=re.DOTALL)
+        literal = _python_literal(text)
+        if isinstance(literal, dict) or (isinstance(literal, list) and any(isinstance(x, str | dict) for x in literal)):
+            return self.value(_quoted(literal), depth + 1)
+        if isinstance(literal, list | tuple) and text[0] in "[(" and re.search(r",|\[\s*\[", text):
             # [1, 2, 3] is a row in Octave, and as good as any vector in Python.
-            return _as_matrix(literal if any(isinstance(x, list | tuple) for x in _entries(literal)) else [literal])
-    try:
-        return evaluate(re.sub(r"\b(?:np|numpy|math)\.", "", text))
-    except GdbridgeError:
-        if re.fullmatch(r"[^\W\d][\w .-]*", text):
-            return text
-        raise
+            return _as_matrix(literal if any(isinstance(x, list | tuple) for x in literal) else [literal])
+        try:
+            return self._octave(re.sub(r"\b(?:np|numpy|math)\.", "", text), depth)
+        except (ValueError, GdbridgeError, RecursionError) as error:
+            raise GdbridgeError(f"{text[:80]!r} cannot be read: {str(error).rstrip('.')}.") from None
+
+    def _octave(self, text: str, depth: int) -> Value:
+        """Return the value of an Octave expression. Octave itself works out all but literals."""
+        node = parse_expression(text)
+        if (matrix := matrix_of(node)) is not None:
+            return matrix
+        if (entries := entries_of(node)) is not None:  # they are read one by one, since some may be functions
+            values = {key: self.value(text[entry.start : entry.end], depth + 1) for key, entry in entries.items()}
+            return values if s.callee(node) else tuple(values.values())
+        formula = Formula(text, self_contained(text, self.folder))
+        if isinstance(node, s.Anonymous | s.Handle):
+            return formula
+        # A random input is the same in every run, and unlike the other inputs.
+        seed = zlib.crc32(f"{self.name}={text}".encode(errors="replace"))
+        value = _calculated(f"{_SEEDING.format(seed)} {formula.code}")
+        if isinstance(value, Opaque) and value != A_FUNCTION:
+            raise ValueError(f"it is {value.what}, which Python code cannot take")
+        return formula if isinstance(value, Opaque) else value
+
+
+@lru_cache(maxsize=32)
+def _calculated(code: str) -> Value:
+    return calculator().value(code)
+
+
+def _python_literal(text: str) -> object:
+    with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError), compiling():
+        return ast.literal_eval(text)
+    return None
 
 
 def _quoted(literal: object) -> object:
@@ -156,10 +128,6 @@ def _quoted(literal: object) -> object:
     )
 
 
-def _entries(literal: object) -> list[object]:
-    return list(literal) if isinstance(literal, list | tuple) else []
-
-
 def _as_matrix(given: object) -> Array:
     try:
         array = np.asarray(given)
@@ -170,36 +138,6 @@ def _as_matrix(given: object) -> Array:
             f" '@(x) x.^2 - 2', but got {given!r:.80}."
         ) from None
     return array if array.ndim >= 2 else array.reshape(-1, 1)
-
-
-def _from_lambda(text: str) -> str:
-    def octave(node: ast.expr) -> str:
-        match node:
-            case ast.Constant(value=int() | float() as number):
-                return repr(number)
-            case ast.Name(id=name) | ast.Attribute(attr=name):
-                return _PYTHON_NAMES.get(name, name)
-            case ast.UnaryOp(op=ast.USub()):
-                return f"(-{octave(node.operand)})"
-            case ast.BinOp() if type(node.op) in _PYTHON_SIGNS:
-                return f"({octave(node.left)} {_PYTHON_SIGNS[type(node.op)]} {octave(node.right)})"
-            case ast.Subscript(slice=ast.Constant(value=int() as index)):
-                return f"{octave(node.value)}({index + 1})"
-            case ast.List(elts=elements) | ast.Tuple(elts=elements):
-                return f"[{'; '.join(map(octave, elements))}]"
-            case ast.Call(keywords=[]):
-                name, arguments = octave(node.func), ", ".join(map(octave, node.args))
-                return arguments if name == "array" else f"{name}({arguments})"
-        raise SyntaxError(f"{ast.unparse(node)} has no Octave form")
-
-    try:
-        with compiling():
-            function = ast.parse(text, mode="eval").body
-        if not isinstance(function, ast.Lambda):
-            raise SyntaxError("it is not one lambda")
-        return f"@({', '.join(a.arg for a in function.args.args)}) {octave(function.body)}"
-    except SyntaxError as error:
-        raise GdbridgeError(f"the formula {text!r} cannot be read: {error.msg}.") from None
 
 
 def as_text(value: Value) -> str:

@@ -61,7 +61,7 @@ class Comparison:
             compared = with_noise(compared, side, which, self.kinds)
         for case, pair in runs.items():
             result = self._concluded(case, compared[case]) if case in compared else self._failed(case, pair)
-            self._judged[case] = replace(result, inputs=case.inputs)
+            self._judged[case] = replace(result, inputs=case.inputs, notes=(*result.notes, *case.notes))
         return [self._judged[case] for case in cases]
 
     def with_note(self, note: str) -> "Comparison":

@@ -32,10 +32,9 @@ def nodes(rewrite: Callable[[ast.AST, Text], list[str]]) -> Finder:
 
     def find(source: Source) -> Iterator[Edit]:
         lines = source.text.split("\n")
-        starts = [0, *(match.end() for match in re.finditer("\n", source.text))]
 
         def offset(line: int, column: int) -> int:
-            return starts[line - 1] + len(lines[line - 1].encode()[:column].decode(errors="ignore"))
+            return source.line_starts[line - 1] + len(lines[line - 1].encode()[:column].decode(errors="ignore"))
 
         def span(node: ast.AST) -> tuple[int, int]:
             at = vars(node)

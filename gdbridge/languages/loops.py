@@ -50,9 +50,8 @@ def _iteration(routine: Routine, loop: Statement) -> Loop | None:
     recurrences = [name for name in fed_back if name in histories and _looks_back(name, inside)]
     if not state and not recurrences:
         return None
-    variables = {*routine.parameters, *(name for s in walk(routine.body) for name in s.targets)}
     walks_data = any(
-        index & count and name in variables and (name not in histories or name in routine.parameters)
+        index & count and name in routine.variables and (name not in histories or name in routine.parameters)
         for s in inside
         for name, index in s.indexed.items()
     ) or (loop.kind == "for" and bool(loop.indexed.get("")))

@@ -1,5 +1,6 @@
 """Source code in outline: the facts about a program that gdbridge needs, in one form for both languages."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,11 @@ class Source:
     python2: bool = False
     cells: tuple[int, ...] = ()
 
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """The offset of each line in the text."""
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
     def place(self, line: int | None) -> str:
         """Return a line's place as messages give it: the file, any notebook cell, and the line."""
         if not line or line < 1:
@@ -42,7 +48,6 @@ class Statement:
     writes: set[str] = field(default_factory=set)  # assigned whole
     parts: dict[str, set[str]] = field(default_factory=dict)  # assigned in part, with the index's names
     indexed: dict[str, set[str]] = field(default_factory=dict)  # read in part, likewise
-    fields: set[str] = field(default_factory=set)  # of a struct, that are assigned
     adds: bool = False  # s = s + e; that one read of s is left out of `reads`
     grows: bool = False  # appends to its target; likewise
     shows: set[str] = field(default_factory=set)  # printed
@@ -87,6 +92,11 @@ class Routine:
     outer: frozenset[str] = frozenset()  # names that it takes from the module, or declares global
     positional_only: tuple[str, ...] = ()
     open_ended: bool = False  # it returns varargout, and its code does not show how many values that holds
+
+    @cached_property
+    def variables(self) -> frozenset[str]:
+        """Its parameters, and all that it assigns to."""
+        return frozenset({*self.parameters, *(name for statement in walk(self.body) for name in statement.targets)})
 
 
 def reachable(entry: Routine, functions: Mapping[str, Routine]) -> list[Routine]:
@@ -135,6 +145,7 @@ class Argument:
     variable: str = ""  # the one variable that it is
     shifted: str = ""  # the one variable that it is, but for an added constant
     is_literal: bool = False
+    text: str = ""  # its source, in Octave code
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import ast
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,8 +11,10 @@ from pathlib import Path
 from gdbridge.errors import GdbridgeError
 from gdbridge.languages.loops import iterations, main_loop
 from gdbridge.languages.octave import parse as octave_parse
+from gdbridge.languages.octave.paths import LoadPath
 from gdbridge.languages.outline import Language, Loop, Routine, Source, reachable, walk
 from gdbridge.languages.python import parse as python_parse
+from gdbridge.languages.python.imports import modules_imported
 from gdbridge.languages.python.joined import JOINT, joined
 from gdbridge.languages.scripts import starting_values
 from gdbridge.languages.sources import read_source, split_spec
@@ -56,12 +58,16 @@ class Program:
 
     @cached_property
     def helpers(self) -> dict[str, Source]:
-        """The files that it needs, by function name (Octave) or module name (Python)."""
+        """The files that it needs, by module name (Python) or by their place, such as `cost` or `+ml/cost` (Octave)."""
         found: dict[str, Source] = {}
         pending = [self.source]
         own = {routine.name for routine in routines(self.source)} if self.language == "octave" else set()
+        home = self.source.path.parent
+        load_path = LoadPath(home, self.may_read)
         for source in pending:
-            for name, path in _neighbours(source, self.source.path.parent):
+            for name, path in (
+                load_path.files_called(source) if self.language == "octave" else modules_imported(source, home)
+            ):
                 if name not in found and name not in own and self.may_read(path):
                     found[name] = self.edits.get(path) or read_source(path)
                     pending += [found[name]] * (path != self.source.path)
@@ -78,7 +84,7 @@ class Program:
             found = routines(source)
             functions |= {routine.name: routine for routine in found if routine.name}
             if self.language == "octave" and found:
-                functions[name] = found[0] if found[-1].name else found[-1]
+                functions[name.replace("+", "").replace("/", ".")] = found[0] if found[-1].name else found[-1]
         return reachable(self.entry, functions | {r.name: r for r in routines(self.source) if r.name})
 
     @cached_property
@@ -140,7 +146,7 @@ def load(spec: str | Path, owner: str | None = None) -> list[Program]:
     path, function = split_spec(spec)
     source = read_source(path)
     found = routines(source)
-    if not found:
+    if not found or (source.language == "octave" and octave_parse.is_class(source)):
         raise GdbridgeError(f"{path} holds no function or script to run. For a class, add a function that uses it.")
     if function:
         parts = [_named(found, name, source) for name in function.split("+")]
@@ -158,29 +164,3 @@ def _named(found: list[Routine], name: str, source: Source) -> Routine:
             return routine
     known = [routine.name for routine in found if routine.name]
     raise GdbridgeError(f"{source.path} has no function {name}. {closest(name, known)}")
-
-
-def _neighbours(source: Source, home: Path) -> Iterator[tuple[str, Path]]:
-    """Yield the name and the file of each function or module that a source takes from the folders around it."""
-    added = re.findall(r"""(?:addpath|path\.(?:append|insert))\b[^'"\n]*['"]([^'"\n]+)""", source.text)
-    folders = [source.path.parent, home, home / "private", *(home / name for name in added)]
-    if source.language == "octave":
-        found = routines(source)
-        variables = {n for r in found for n in (*r.parameters, *(t for s in walk(r.body) for t in s.writes))}
-        wanted = {name for routine in found for name in routine.mentions}
-        wanted -= variables - {name for r in found for s in walk(r.body) for name in s.indexed}
-        files = {name: [f"{name}.m"] for name in wanted - {routine.name for routine in found[1:]}}
-    else:
-        modules = set()
-        for node in python_parse.nodes_in(python_parse.module_of(source)):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                base = getattr(node, "module", None)
-                modules |= {f"{base}.{a.name}" if base else a.name for a in node.names} | {base or ""}
-        stems = {name: name.replace(".", "/") for name in modules if name}
-        files = {name: [f"{stem}.py", f"{stem}/__init__.py"] for name, stem in stems.items()}
-        for name, stem in stems.items():  # `from ex1.cost import cost`, run from the folder above
-            files[name] += [f"../{stem}.py"] * ("." in name)
-    for name, options in sorted(files.items()):
-        path = next((f / option for f in folders for option in options if os.path.isfile(f / option)), None)
-        if path:
-            yield name, path

@@ -33,7 +33,7 @@ def starting_values(script: Routine) -> dict[str, Statement]:
 
 
 def _clocks(routine: Routine) -> frozenset[str]:
-    return _CLOCKS - {*routine.parameters, *(name for s in walk(routine.body) for name in s.targets)}
+    return _CLOCKS - routine.variables
 
 
 @lru_cache(maxsize=256)

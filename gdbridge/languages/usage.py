@@ -2,18 +2,17 @@
 
 import ast
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Literal
 
 from gdbridge.languages.loops import counters
-from gdbridge.languages.outline import OFFSET, Routine, walk
+from gdbridge.languages.outline import Routine, walk
 from gdbridge.languages.program import Program
 from gdbridge.languages.python.parse import last_name, module_of, nodes_in
 
 _FRAME_NAMES = {"iloc", "loc", "values", "to_numpy", "DataFrame", "columns", "apply", "iterrows"}
 _MATRIX_NAMES = {"matrix", "mat", "asmatrix", "bmat", "matlib", "A1", "getA", "getA1"}
-_COUNTING = {"numel", "length", "size", "rows", "columns", "sum", "nnz", "rank", "len", "count_nonzero", "round"}
-_LOCATING = {"find", "min", "max", "sort", "lookup", "argmin", "argmax", "argsort", "flatnonzero", "index"}
 _STATEFUL = re.compile(r"\b(global|persistent|input|cd|chdir)\b")
 # All that reaches optimset in Octave's library, and the ways to call a function whose name is computed.
 _OPTIMISERS = re.compile(r"optim|all_opts|fmin|fzero|fsolve|nonneg|qp|decic|\bode|eval|str2func|\bpkg\b")
@@ -90,22 +89,19 @@ def uses_frames(program: Program) -> bool:
     return not _FRAME_NAMES.isdisjoint(program.mentions)
 
 
-def names_matrix(program: Program) -> bool:
-    """Return whether Python code names np.matrix, or an attribute that only such a matrix has."""
-    nodes = _nodes(program)
-    return any(isinstance(n, ast.Call) and last_name(n) in _MATRIX_NAMES for n in nodes) or any(
-        isinstance(n, ast.Attribute) and n.attr in _MATRIX_NAMES | {"I", "H"} and isinstance(n.ctx, ast.Load)
-        for n in nodes
-    )
+def matrix_signs(program: Program) -> Literal["named", "written for", "none"]:
+    """Return what Python code shows of np.matrix: its name or an attribute of it, its way of writing, or nothing.
 
-
-def spells_elementwise(program: Program) -> bool:
-    """Return whether Python code works element by element through np.multiply or np.power, and has no @ or dot.
-
-    That is how code for np.matrix is written, since there * and ** are the matrix operations.
+    On np.matrix, * and ** are the matrix operations. So code for it has no @ or dot, and does its elementwise work
+    through functions.
     """
-    has_product = {"dot", "matmul"} & program.mentions or any(isinstance(n, ast.MatMult) for n in _nodes(program))
-    return bool({"multiply", "power"} & program.mentions) and not has_product
+    nodes = _nodes(program)
+    called = {last_name(node) for node in nodes if isinstance(node, ast.Call)}
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)}
+    if called & _MATRIX_NAMES or attributes & {*_MATRIX_NAMES, "I", "H"}:
+        return "named"
+    has_product = called & {"dot", "matmul"} or any(isinstance(node, ast.MatMult) for node in nodes)
+    return "written for" if called & {"multiply", "power"} and not has_product else "none"
 
 
 def _texts(program: Program) -> list[str]:
@@ -146,10 +142,9 @@ def computes_nothing_for(program: Program, names: Sequence[str]) -> bool:
     outputs = set(names)
     feeding = outputs | {name for s in statements if s.targets & outputs for name in s.reads}
     used = outputs.union(entry.outputs, *(s.reads for s in statements))
-    variables = {*entry.parameters, *(name for s in statements for name in s.targets)}
     for statement in (s for s in statements if s.kind == "plain"):
         reaches = statement.targets & feeding or (not statement.targets and any(n.startswith("output ") for n in names))
-        called = {callee for callee, _ in statement.calls} - variables
+        called = {callee for callee, _ in statement.calls} - entry.variables
         works = statement.computes or not all(map(_SETTING_UP.fullmatch, called))
         if (reaches and works) or (statement.computes and statement.targets - used):
             return False
@@ -159,37 +154,6 @@ def computes_nothing_for(program: Program, names: Sequence[str]) -> bool:
 def defined_names(text: str) -> list[str]:
     """Return the names of the functions that a text seems to define, for a file that cannot be parsed."""
     return re.findall(r"\b(?:def|function)\b[^(\n]{0,200}?\b(\w+) ?\(", text)
-
-
-def _places(program: Program) -> set[str]:
-    """Return the entry's variables that index one of its arrays, or that a loop runs through."""
-    statements = list(walk(program.entry.body))
-    arrays = {*program.entry.parameters, *(name for s in statements for name in s.targets)}
-    indices = {
-        name
-        for s in statements
-        for array, index in s.indexed.items()
-        if array in arrays and OFFSET not in index
-        for name in index
-    }
-    return indices.union(*(statement.writes for statement in statements if statement.is_loop))
-
-
-def is_tally(program: Program, variable: str, field: str = "") -> bool:
-    """Return whether a variable of the entry, or a field of it, is a count or a rounded number rather than an index."""
-    statements = walk(program.entry.body)
-    setters = [s for s in statements if variable in s.targets and (field in s.fields or not s.fields)]
-    if variable in _places(program):
-        return False
-    copied = {name for s in setters if field in s.fields and not s.calls for name in s.reads} - {variable}
-    return any(s.adds or (s.calls and s.calls[0][0] in _COUNTING) for s in setters) or any(
-        is_tally(program, name) for name in copied
-    )
-
-
-def counts_things(names: Collection[str]) -> bool:
-    """Return whether an expression with these names in it is a count or a rounded number."""
-    return not _COUNTING.isdisjoint(names)
 
 
 @lru_cache(maxsize=256)
@@ -210,15 +174,6 @@ def histories(program: Program) -> frozenset[str]:
 
 def loop_state(program: Program) -> set[str]:
     return {name for loop in program.loops if loop.routine is program.entry for name in loop.state}
-
-
-def is_position(program: Program, variable: str) -> bool:
-    """Return whether the code shows that a variable of the entry is a position in an array."""
-    places, setters = _places(program), [s for s in walk(program.entry.body) if variable in s.targets]
-    return variable in places or any(
-        (s.reads and s.reads <= places and not s.compares) or not _LOCATING.isdisjoint(name for name, _ in s.calls)
-        for s in setters
-    )
 
 
 def decompositions(program: Program) -> set[str]:

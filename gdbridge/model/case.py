@@ -30,6 +30,7 @@ class Case:
     name: str
     inputs: Mapping[str, Value]
     generated: bool = False
+    notes: tuple[str, ...] = ()  # on where the inputs come from
 
     @property
     def size(self) -> int:

@@ -32,7 +32,7 @@ class Origin:
     place: str = ""
     is_result: bool = True  # not so for a setting that is echoed, a working variable or the axis of a plot
     is_counter: bool = False  # it only numbers the rows that a loop prints
-    reads: frozenset[str] = frozenset()  # the names in the expression that is printed
+    expression: tuple[str, str] = ("", "")  # in Octave code: the function that prints it, and its source there
     times: int = 1  # how often it was printed; the value then has a row for each time
 
 

@@ -13,13 +13,13 @@ EXACT_LIMIT = 2**53  # a double holds every whole number up to this
 
 @dataclass(frozen=True)
 class Formula:
-    """A function given as an input, held in Octave's spelling."""
+    """A function given as an input. `code` is the Octave that gives it to the variable `value`."""
 
-    parameters: tuple[str, ...]
-    body: str
+    text: str
+    code: str
 
     def __str__(self) -> str:
-        return f"@({', '.join(self.parameters)}) {self.body}"
+        return self.text
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,9 @@ class Opaque:
     """A value that cannot be compared. `what` describes it, as in "a function"."""
 
     what: str
+
+
+A_FUNCTION = Opaque("a function")
 
 
 class Lookup(dict[str, Any]):

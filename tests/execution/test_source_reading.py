@@ -6,9 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gdbridge.execution import install
 from gdbridge.languages.octave import stage
-from gdbridge.languages.octave.lexer import statements
 from gdbridge.languages.outline import Recording, Source
 from gdbridge.languages.program import Program, routines
 
@@ -36,18 +34,6 @@ def test_state_is_told_from_counters_scratch_and_sums(language, body, found):
     assert (loop and (loop.state, loop.histories, loop.steps_must_agree)) == found
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("a = b'; c = 'x;y'; d = [b' 'e;']", ["a = b '", "c = 'x;y'", "d = [ b ' 'e;' ]"]),
-        ("if (a) b = x(end), else c.end = 1 end", ["if ( a )", "b = x ( end )", "else", "c . end = 1", "end"]),
-        ("hold on % off\nx = 1 + ... two\n 2", ["hold  on ", "x = 1 + 2"]),
-    ],
-)
-def test_octave_statements(text, expected):
-    assert [" ".join(token.text for token in line.tokens) for line in statements(text)] == expected
-
-
 WORDS = "function for while if else end do until try catch x y = ( ) [ ] ' \" % ; , \n + 1 : ... %{ %} ~".split(" ")  # noqa: SIM905
 
 
@@ -58,16 +44,3 @@ def test_any_octave_text_is_staged_for_octave_to_judge(tmp_path_factory, text):
         recording = Recording(tuple(program.loops), not routine.outputs)
         origins = stage.stage(program, tmp_path_factory.mktemp("stage"), recording, frozenset()).origins
         assert (routine.name or stage.SCRIPT) in origins
-
-
-def test_every_function_of_octaves_own_numerical_library_is_found():
-    library = install.executable().resolve().parent.parent / "share" / "octave"
-    files = [
-        path for topic in ("optimization", "polynomial", "linear-algebra") for path in library.glob(f"*/m/{topic}/*.m")
-    ]
-    assert len(files) > 50
-    for path in files:
-        text = path.read_text(errors="replace")
-        found = routines(Source(path, text, "octave"))
-        assert found[0].name == path.stem
-        assert all(text[: routine.node.end].endswith("endfunction") for routine in found), path

@@ -7,7 +7,12 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 
 from gdbridge.errors import GdbridgeError
-from gdbridge.exercise.datafile import read_table
+from gdbridge.exercise.datafile import read_points
+
+
+def read_table(path):
+    return read_points(path).numbers
+
 
 POINTS = [[0.5, 1.25], [-1.5, 3.0], [2.0, 4.75]]
 FORMS = {

@@ -7,7 +7,6 @@ from hypothesis.extra import numpy as arrays
 import gdbridge
 from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.inputs import as_text, as_value
-from gdbridge.languages.octave.formulas import compile_formula
 
 
 @pytest.mark.parametrize(
@@ -36,12 +35,11 @@ def test_numbers_in_either_spelling(text, value):
         ("0,1", "write decimals with a point"),
         ("[1 2; 3]", "rows are not all of one length"),
         ("[[1, 2], [3]]", "rows are of one length"),
-        ("1/[1 2]", "use ./ for each"),
+        ("1/[1 2]", "nonconformant arguments"),
         ("[1 2", "] is missing"),
-        ("zeros(1e9)", "more than 50,000,000 elements"),
-        ("@(x) system('ls')", "system is not known"),
+        ("1:6e7", "more than 50,000,000 elements"),
         ("@(x) x); disp(1", "cannot be read"),
-        ("__import__('os')", "is not known"),
+        ("absent(2)", "'absent' undefined"),
     ],
 )
 def test_bad_values_name_the_input_and_the_cause(text, says):
@@ -81,9 +79,3 @@ def test_a_string_reaches_both_sides_as_it_is(write):
     pair = write("a.m", "function r = f(s)\nr = double(s);\nend"), write("b.py", "def f(s):\n return list(s.encode())")
     result = gdbridge.compare(*pair, inputs={"s": f"'{text}'"}).results[0]
     assert (result.verdict, bytes(result.outputs["r"][0].astype(np.uint8)).decode()) == ("match", text)
-
-
-@pytest.mark.parametrize("index", ["0", "1.5"])
-def test_a_formula_refuses_the_indices_that_octave_refuses(index):
-    with pytest.raises(IndexError, match="whole number from 1"):
-        compile_formula(f"@(y) y({index})")(np.array([1.0, 2, 3]))

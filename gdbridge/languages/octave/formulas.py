@@ -1,261 +1,121 @@
-"""Octave expressions, evaluated in Python: `[1 0; 1 1]`, `0:0.1:1`, `@(x) x.^2 - 2`.
+"""Octave expressions that are given as inputs: reading literals, and preparing the rest for Octave itself."""
 
-The expression is translated, never evaluated as typed, so only arithmetic and the functions below can run.
-"""
-
-import re
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+import math
+import operator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import numpy as np
 
-from gdbridge.errors import GdbridgeError
-from gdbridge.languages.octave.lexer import Token, statements
-from gdbridge.model.value import Array, Formula
+from gdbridge.languages.octave import syntax as s
+from gdbridge.languages.octave.expressions import TRANSPOSES
+from gdbridge.languages.octave.grammar import parse
+from gdbridge.languages.octave.matlab import matlab_edits
+from gdbridge.languages.outline import Edit, Source, applied
+from gdbridge.languages.program import Program, routines
+from gdbridge.model.value import Array
 
-SIZE_LIMIT = 50_000_000
-
-
-def _dimensions(*sizes: float) -> tuple[int, int]:
-    shape = int(sizes[0]), int(sizes[-1])
-    if np.prod(shape, dtype=float) > SIZE_LIMIT:
-        raise ValueError(f"it has more than {SIZE_LIMIT:,} elements")
-    return shape
-
-
-def _span(start: float, step: float, stop: float) -> Array:
-    """Return Octave's range start:step:stop as a row."""
-    count = max(0, int(np.floor((stop - start) / step * (1 + 1e-14) + 1e-14)) + 1)
-    values = start + step * np.arange(_dimensions(1, count)[1])
-    return (np.minimum if step > 0 else np.maximum)(values, stop)[None, :]
+CONSTANTS = {"pi": math.pi, "e": math.e, "eps": 2.0**-52, "Inf": math.inf, "inf": math.inf}
+CONSTANTS |= {"NaN": math.nan, "nan": math.nan}
+# These round alike in every language, so they need no Octave.
+_EXACT = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 
-def _join(rows: list[list[Any]]) -> Array:
-    """Concatenate rows of blocks, as Octave's brackets do."""
-
-    def as_block(x: Any, row: list[Any]) -> Any:
-        return np.reshape(x, (-1, 1)) if np.ndim(x) == 1 and len(row) == 1 else np.atleast_2d(x)
-
-    try:
-        return np.block([[as_block(x, row) for x in row] for row in rows]) if rows else np.zeros((0, 0))
-    except ValueError:
-        raise ValueError("its rows are not all of one length") from None
-
-
-def _product(a: Any, b: Any) -> Any:
-    return a * b if np.size(a) == 1 or np.size(b) == 1 else np.dot(a, b)
-
-
-def _power(a: Any, b: Any) -> Any:
-    return np.emath.power(a, b) if np.ndim(b) == 0 and b != np.round(b) else a**b
+def number_of(node: s.Node) -> float | None:
+    """Return the value of a real number as it is written, or of plain arithmetic on such. Else return None."""
+    match s.bare(node):
+        case s.Number(text=text) if text[-1] not in "ijIJ" and text[:2].lower() not in ("0x", "0b"):
+            return float(text.lower().replace("d", "e").replace("_", ""))
+        case s.Name(name=name):
+            return CONSTANTS.get(name)
+        case s.Prefix(operator="+" | "-" as sign, operand=operand) if (number := number_of(operand)) is not None:
+            return -number if sign == "-" else number
+        case s.Binary(operator=sign, left=left, right=right) if sign in _EXACT:
+            a, b = number_of(left), number_of(right)
+            return _EXACT[sign](a, b) if a is not None and b else None
+    return None
 
 
-def _matrix_power(a: Any, b: Any) -> Any:
-    if np.size(a) == 1 and np.size(b) == 1:
-        return _power(a, b)
-    if np.ndim(a) != 2 or np.size(b) != 1 or b != np.round(b):
-        raise ValueError("^ takes a square matrix and a whole power; use .^ for each element")
-    return np.linalg.matrix_power(a, int(np.ravel(b)[0]))
+def matrix_of(node: s.Node) -> Array | None:
+    """Return the value of a matrix of such numbers, or None. Raises ValueError if its rows are of unlike lengths."""
+    if isinstance(node, s.Postfix) and node.operator in TRANSPOSES:
+        return None if (inner := matrix_of(node.operand)) is None else inner.T
+    rows = node.rows if isinstance(node, s.Matrix) and node.bracket == "[" else [[node]]
+    numbers = [[number_of(element) for element in row] for row in rows]
+    if any(None in row for row in numbers):
+        return None
+    if len(set(map(len, numbers))) > 1:
+        raise ValueError("its rows are not all of one length")
+    return np.array(numbers, float) if numbers else np.zeros((0, 0))
 
 
-def _quotient(a: Any, b: Any) -> Any:
-    if np.size(b) != 1:
-        raise ValueError("/ divides by a number; use ./ for each element")
-    return a / b
+def entries_of(node: s.Node) -> dict[str, s.Node] | None:
+    """Return the entries of a cell array by number, or the fields of one struct by name, as they are written."""
+    if isinstance(node, s.Matrix) and node.bracket == "{":
+        return {str(number): entry for number, entry in enumerate(s.elements(node))}
+    keys, values = s.arguments_of(node)[::2], s.arguments_of(node)[1::2]
+    # struct('a', {1}) holds 1, and struct('a', {1, 2}) is two structs.
+    each = [s.elements(v) if isinstance(v, s.Matrix) and v.bracket == "{" else [v] for v in values]
+    fields = {k.value: own[0] for k, own in zip(keys, each, strict=False) if isinstance(k, s.Text) and len(own) == 1}
+    return fields if s.callee(node) == "struct" and len(fields) == len(keys) else None
 
 
-def _element(array: Any, *index: float) -> Any:
-    if any(i < 1 or i % 1 for i in index):
-        raise IndexError("an index should be a whole number from 1 up")
-    positions = tuple(int(i) - 1 for i in index)
-    return np.ravel(array, order="F")[positions[0]] if len(index) == 1 else np.asarray(array)[positions]
+def self_contained(expression: str, folder: Path) -> str:
+    """Return code that gives an expression to the variable `value`, with the functions of a folder that it needs.
+
+    Those are renamed, so that they never stand in for a function of the code that is compared.
+    """
+    source = Source(folder / "input.m", f"value = {expression};", "octave")
+    helpers = Program(routines(source)[-1], "input").helpers.values()
+    files = [(helper, parse(helper.text).body) for helper in helpers]
+    files = [(helper, body) for helper, body in files if body and isinstance(body[0], s.Function)]
+    names = {helper.path.stem: f"given_{helper.path.stem}" for helper, _ in files}
+    definitions = []
+    for helper, body in files:
+        first, *local = [node for node in body if isinstance(node, s.Function)]
+        own = names | {function.name: f"given_{helper.path.stem}_{function.name}" for function in local}
+        for function, name in ((first, names[helper.path.stem]), *((f, own[f.name]) for f in local)):
+            outputs, parameters = (
+                ", ".join(helper.text[n.start : n.end] for n in each)
+                for each in (function.outputs, function.parameters)
+            )
+            header = Edit(0, function.header_end, f"function [{outputs}] = {name}({parameters})")
+            rest = Edit(function.end, len(helper.text), "\nend" * (not function.is_closed))
+            variables = s.names_in(*function.outputs, *function.parameters)
+            renames = _renames(function.body, {old: new for old, new in own.items() if old not in variables})
+            definitions.append(applied(helper.text, [header, *matlab_edits(helper), *renames, rest]))
+    return "\n".join([*definitions, applied(source.text, _renames(parse(source.text).body, names))])
 
 
-_FUNCTIONS: dict[str, Any] = {
-    **{n: getattr(np, n) for n in ["sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "abs", "sign", "floor"]},
-    **{n: getattr(np, n) for n in ["ceil", "log1p", "expm1", "mod", "dot", "real", "imag", "cbrt", "hypot"]},
-    **{n: getattr(np.emath, n) for n in ["sqrt", "log", "log2", "log10"]},
-    **{"asin": np.arcsin, "acos": np.arccos, "atan": np.arctan, "atan2": np.arctan2},
-    **{"min": np.minimum, "max": np.maximum, "norm": lambda v: np.linalg.norm(np.atleast_1d(v), 2)},
-    "sum": lambda v: np.sum(np.squeeze(v), axis=0 if np.ndim(np.squeeze(v)) else None),
-    "zeros": lambda *sizes: np.zeros(_dimensions(*sizes)),
-    "ones": lambda *sizes: np.ones(_dimensions(*sizes)),
-    "eye": lambda *sizes: np.eye(*_dimensions(*sizes)),
-    "linspace": lambda a, b, n=100: np.linspace(a, b, _dimensions(1, n)[1])[None, :],
-}
-_CONSTANTS = {"pi": np.pi, "e": np.e, "eps": 2.0**-52, "true": 1.0, "false": 0.0, "i": 1j, "j": 1j}
-_CONSTANTS |= {"Inf": np.inf, "inf": np.inf, "NaN": np.nan, "nan": np.nan}
-_SCOPE = {"__builtins__": {}, **_FUNCTIONS, **_CONSTANTS, "span": _span, "join": _join, "product": _product}
-_SCOPE |= {
-    "power": _power,
-    "matrix_power": _matrix_power,
-    "quotient": _quotient,
-    "element": _element,
-    "turn": np.transpose,
-    "conj": np.conj,
-    "number": np.float64,
-}
-# The binary operators and their translations, from the lowest precedence to the highest.
-_LEVELS: list[dict[str, str]] = [
-    {sign: "(1.0 * ({} " + sign.replace("~", "!") + " {}))" for sign in ("<", ">", "<=", ">=", "==", "!=", "~=")},
-    {},  # ranges
-    {"+": "({} + {})", "-": "({} - {})"},
-    {"*": "product({}, {})", ".*": "({} * {})", "/": "quotient({}, {})", "./": "({} / {})"},
-]
+def expression_in(code: str) -> s.Node:
+    """Return the expression in the code that `self_contained` gives."""
+    return next(node.value for node in s.descendants(parse(code).body[-1]) if isinstance(node, s.Assignment))
 
 
-class _Translator:
-    """A recursive-descent translator from an Octave expression to Python source."""
+def _renames(nodes: tuple[s.Node, ...], names: dict[str, str]) -> Iterator[Edit]:
+    for node in s.descendants(*nodes):
+        if isinstance(node, s.Name | s.Handle) and node.name in names:
+            yield Edit(node.end - len(node.name), node.end, names[node.name])
 
-    def __init__(self, text: str, parameters: tuple[str, ...]) -> None:
-        lines = statements(f"({text})")
-        if len(lines) != 1:
-            raise ValueError("it is not one expression")
-        self.tokens = [*lines[0].tokens, Token("end", "", len(text) + 2, 0)]
-        self.parameters = parameters
-        self.at = 0
-        self.in_matrix = False
 
-    @property
-    def next(self) -> str:
-        return self.tokens[self.at].text
-
-    def take(self, expected: str | None = None) -> Token:
-        if not self.next or (expected is not None and self.next != expected):
-            raise ValueError(f"{expected or 'a value'} is missing")
-        self.at += 1
-        return self.tokens[self.at - 1]
-
-    def starts_element(self) -> bool:
-        """Return whether the next token starts a new element of a matrix.
-
-        Inside brackets, `1 -2` and `a (1)` are each two elements, while `1 - 2` is one.
-        """
-        before, token, after = self.tokens[self.at - 1 : self.at + 2]
-        return self.in_matrix and before.end < token.start and (token.text == "(" or token.end == after.start)
-
-    def expression(self, level: int = 0) -> str:
-        if level == len(_LEVELS):
-            return self.signed(self.power)
-        code = self.expression(level + 1)
-        if not _LEVELS[level]:
-            bounds = [code]
-            while self.next == ":" and len(bounds) < 3:
-                self.take()
-                bounds.append(self.expression(level + 1))
-            return code if len(bounds) == 1 else f"span({code}, {bounds[1] if bounds[2:] else 1}, {bounds[-1]})"
-        while self.next in _LEVELS[level] and not (self.next in "+-" and self.starts_element()):
-            code = _LEVELS[level][self.take().text].format(code, self.expression(level + 1))
+def with_factors(code: str, factor: Callable[[], float]) -> str:
+    """Return a function with each use of an argument multiplied by a new factor, which shows cancellation inside it."""
+    function = expression_in(code)
+    if not isinstance(function, s.Anonymous):
         return code
-
-    def signed(self, operand: Callable[[], str]) -> str:
-        return f"({self.take().text}{self.signed(operand)})" if self.next in ("+", "-") else operand()
-
-    def power(self) -> str:
-        code = self.primary()
-        while self.next in ("^", ".^", "**", ".**", "'", ".'"):
-            sign = self.take().text
-            if sign.endswith("'"):
-                code = f"turn({code})" if sign == ".'" else f"conj(turn({code}))"
-            else:
-                code = f"{'' if sign[0] == '.' else 'matrix_'}power({code}, {self.signed(self.primary)})"
-        return code
-
-    def primary(self) -> str:
-        token = self.take()
-        if token.kind == "number":
-            digits = token.text.lower().replace("d", "e")
-            return digits[:-1] + "j" if digits[-1] in "ij" else f"number({digits!r})"
-        if token.text == "(":
-            inner = self.arguments()
-            if len(inner) != 1:
-                raise ValueError("a comma stands outside brackets; write decimals with a point")
-            return f"({inner[0]})"
-        if token.text == "[":
-            return self.matrix()
-        if token.text not in (*self.parameters, *_FUNCTIONS, *_CONSTANTS):
-            raise ValueError(f"{token.text} is not known here")
-        name = f"given_{token.text}" if token.text in self.parameters else token.text
-        if self.next != "(" or self.starts_element():
-            return name
-        self.take()
-        listed = ", ".join(self.arguments())
-        return f"element({name}, {listed})" if token.text in self.parameters else f"{name}({listed})"
-
-    def arguments(self) -> list[str]:
-        outer, self.in_matrix = self.in_matrix, False
-        found = [self.expression()]
-        while self.next == ",":
-            self.take()
-            found.append(self.expression())
-        self.take(")")
-        self.in_matrix = outer
-        return found
-
-    def matrix(self) -> str:
-        outer, self.in_matrix = self.in_matrix, True
-        rows: list[list[str]] = [[]]
-        while self.next != "]":
-            if self.next in (";", "\n", ","):
-                rows += [] if self.take().text == "," else [[]]
-            elif self.next == ")":
-                raise ValueError("] is missing")
-            else:
-                rows[-1].append(self.expression())
-        self.take()
-        self.in_matrix = outer
-        return "join([" + ", ".join(f"[{', '.join(row)}]" for row in rows if row) + "])"
+    parameters, edits = s.names_in(*function.parameters), []
+    pending = [function.body]
+    while pending:
+        node = pending.pop()
+        if s.name_of(s.root(node)) in parameters:
+            edits.append(Edit(node.start, node.end, f"({code[node.start : node.end]}*{factor()})"))
+        elif not isinstance(node, s.Anonymous):
+            pending += s.children(node)
+    return applied(code, edits)
 
 
-def _translate(text: str, parameters: tuple[str, ...] = ()) -> str:
-    translator = _Translator(text, parameters)
-    code = translator.primary()
-    if translator.next:
-        raise ValueError("its brackets do not pair up")
-    return code
-
-
-_FAILURES = (ValueError, TypeError, ArithmeticError, IndexError, RecursionError, SyntaxError, MemoryError)
-
-
-def evaluate(text: str) -> Array:
-    """Return the value of an Octave expression as a 2-D array."""
-    try:
-        with np.errstate(all="ignore"):
-            return np.array(eval(_translate(text), dict(_SCOPE)) * 1.0, ndmin=2)
-    except _FAILURES as error:
-        raise GdbridgeError(f"{text[:80]!r} cannot be read as a number or matrix: {error}.") from None
-
-
-def parse_formula(text: str) -> Formula:
-    """Parse an anonymous function such as `@(x) x.^2 - 2`. Raise GdbridgeError if it cannot be translated."""
-    match = re.fullmatch(r"@\s*\(([\w\s,~]*)\)(.+)", text.strip(), re.DOTALL | re.ASCII)
-    if not match:
-        raise GdbridgeError(f"{text[:80]!r} is not a formula. Write one as @(x) x.^2 - 2.")
-    names = [name.strip() for name in match[1].split(",") if name.strip()]
-    formula = Formula(tuple(f"unused{i}" if n == "~" else n for i, n in enumerate(names)), match[2].strip())
-    try:
-        compile(_translate(formula.body, formula.parameters), "", "eval")
-    except _FAILURES as error:
-        known = ", ".join(sorted(_FUNCTIONS))
-        raise GdbridgeError(f"The formula {text[:80]!r} cannot be read: {error}. It may use {known}.") from None
-    return formula
-
-
-@lru_cache(maxsize=256)
-def compile_formula(text: str) -> Callable[..., Any]:
-    """Return a Python function that computes an Octave anonymous function."""
-    formula = parse_formula(text)
-    names = ", ".join(f"given_{name}" for name in formula.parameters)
-    function = eval(f"lambda {names}: {_translate(formula.body, formula.parameters)}", dict(_SCOPE))
-
-    def call(*arguments: Any) -> Any:
-        values = [np.asarray(argument) * 1.0 for argument in arguments]
-        result = function(*values)
-        # Code that passes 1-D arrays expects one back.
-        if np.ndim(result) == 2 and all(value.ndim < 2 for value in values):
-            return np.squeeze(result)[()]
-        return result
-
-    return call
+def output_count(code: str) -> int:
+    """Return how many values a function gives: one, unless it is written as `@(x) deal(a, b)`."""
+    function = expression_in(code)
+    is_dealt = isinstance(function, s.Anonymous) and s.callee(function.body) == "deal"
+    return max(1, len(s.arguments_of(function.body))) if isinstance(function, s.Anonymous) and is_dealt else 1

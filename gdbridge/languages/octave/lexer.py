@@ -1,133 +1,111 @@
-"""Splitting Octave source into statements. Syntax errors are tolerated, and left for Octave to report."""
+"""Cutting Octave source into tokens, one at a time.
+
+What a quote means depends on whether an operand or an operator is due, which only the grammar knows. So `'` comes out
+as an operator, and the grammar asks for `string` where it starts one.
+"""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-HEADERS = {"for", "parfor", "while", "if", "elseif", "switch", "case", "until"}
+from gdbridge.languages.octave.syntax import Comment, Text
+
 CLOSERS = {
     *("end", "endfor", "endparfor", "endwhile", "endif", "endswitch", "endfunction", "end_try_catch"),
-    "end_unwind_protect",
+    *("end_unwind_protect", "endclassdef", "endmethods", "endproperties", "endevents", "endenumeration"),
+    *("endarguments", "endspmd"),
 }
-BARE = {"else", "otherwise", "do", "try", "catch", "unwind_protect", "unwind_protect_cleanup"} | CLOSERS
-KEYWORDS = HEADERS | BARE | {"function", "break", "continue", "return", "global", "persistent"}
+# Each keyword that opens a block, with those that go on with it.
+BLOCKS = {
+    **dict.fromkeys(("for", "parfor", "while", "spmd", "classdef"), ()),
+    "if": ("elseif", "else"),
+    "switch": ("case", "otherwise"),
+    "do": ("until",),
+    "try": ("catch",),
+    "unwind_protect": ("unwind_protect_cleanup",),
+}
+CONTINUERS = {word for words in BLOCKS.values() for word in words}
+KEYWORDS = {*BLOCKS, *CONTINUERS, *CLOSERS, "function", "break", "continue", "return", "global", "persistent"}
 
+_OPERATOR = r"\.?(?:\*\*|[*/\\^])=?|\.'|\+\+|--|&&|\|\||[-+=~!<>|&]=|[^\w\s]"
 _TOKEN = re.compile(
-    r"""(?P<space>[ \t\f]+|(?:\.\.\.[^\n]*|\\[ \t]*)\n)
-      |(?P<comment>[%\#][^\n]*)
-      |(?P<number>(?:\d[\d_]*(?:\.(?![*/\\^']|\.\.)\d*)?|\.\d+)(?:[eEdD][-+]?\d+)?[ijIJ]?)
-      |(?P<name>[A-Za-z_]\w*)
-      |(?P<string>"(?:[^"\\\n]|\\[\s\S]|"")*")
-      |(?P<operator>\.?(?:\*\*|[*/\\^])=?|\.'|\+\+|--|&&|\|\||[-+=~!<>|&]=|[\s\S])""",
+    rf"""(?:[ \t\f\r]|\.\.\.[^\n]*(?:\n[ \t]*[%\#][^\n]*)*\n?|\\[ \t]*\n)*
+    (?: (?P<comment>[%\#][^\n]*)
+      | (?P<number>0[xX][\da-fA-F_]+(?:[su]\d+)?|0[bB][01_]+(?:[su]\d+)?
+          |(?:\d[\d_]*(?:\.(?![*/\\^']|\.\.)[\d_]*)?|\.\d[\d_]*)(?:[eEdD][-+]?\d+)?[ijIJ]?)
+      | (?P<name>[A-Za-z_][A-Za-z_0-9]*)
+      | (?P<operator>{_OPERATOR}|[\s\S])
+      | (?P<end>\Z))""",
     re.VERBOSE,
 )
-_QUOTED = re.compile(r"'(?:[^'\n]|'')*'")
-_COMMAND_WORDS = re.compile(r"""[ \t]+(?=[A-Za-z_'"]|-[A-Za-z]|\.\.?/)(?:'[^'\n]*'|"[^"\n]*"|[^\n,;%#])*""")
-_ARGUMENT_BLOCK = re.compile(r"^[ \t]*arguments[ \t]*(?:\(\w+\))?[ \t]*$.*?^[ \t]*end\b", re.MULTILINE | re.DOTALL)
+_QUOTED = r"""'(?:[^'\n]|'')*'|"(?:[^"\\\n]|\\[\s\S]|"")*\""""
+_STRING = re.compile(_QUOTED + r'|"[^"\n]*"')  # the last is MATLAB's, where a backslash escapes nothing
+_ESCAPE = re.compile(r'""|\\(?:([0-7]{1,3})|x([\da-fA-F]{1,2})|([\s\S]))')
+_ESCAPES = dict(zip("abfnrtv\n", [*"\a\b\f\n\r\t\v", ""], strict=True))
 _BLOCK_MARK = re.compile(r"^[ \t]*[%#]([{}])[ \t]*$", re.MULTILINE)
+# After a name and a space, these make a command: a word, or an operator that touches what follows it.
+_COMMAND = re.compile(
+    rf"""[ \t]+(?:[\w'"@]|(?![=(,;%#{{\[\n]|\.\.\.|(?:[-+*/\\^|&]|\.[*/^])=)(?>{_OPERATOR})[^\s,;])"""
+)
+_WORD = re.compile(rf"(?:[ \t]|\.\.\.[^\n]*\n)*((?:{_QUOTED}|\([^)\n]*\)|\[[^\]\n]*\]|(?!\.\.\.)[^\s,;%#])+)")
+_NEVER_COMMANDS = {"e", "pi", "I", "i", "Inf", "inf", "J", "j", "NaN", "nan"}
 
 
 class Token(NamedTuple):
-    kind: str  # name, field, keyword, number, string, operator, or words after a command
+    kind: str  # name, keyword, number, operator or end
     text: str
     start: int
     end: int
 
-    @property
-    def ends_operand(self) -> bool:
-        """Whether an operand can end with this token, so that a quote right after it is a transpose."""
-        return self.kind in ("name", "field", "number", "string") or self.text in (")", "]", "}", "'", ".'")
+
+class Lexer:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.comments: dict[int, Comment] = {}
+
+    def token(self, at: int) -> Token:
+        """Return the first token from an offset on, and keep the comments before it."""
+        while (match := _TOKEN.match(self.text, at)) and match.lastgroup == "comment":
+            start, at = match.span("comment")
+            at = self._block_comment_end(start) or at
+            self.comments[start] = Comment(start, at, self.text[start:at])
+        assert match and match.lastgroup
+        word = match[match.lastgroup]
+        return Token("keyword" if word in KEYWORDS else match.lastgroup, word, *match.span(match.lastgroup))
+
+    def _block_comment_end(self, start: int) -> int | None:
+        line = self.text.rfind("\n", 0, start) + 1 if self.text.startswith("{", start + 1) else None
+        if line is None or not _BLOCK_MARK.match(self.text, line):
+            return None
+        depth = 0
+        for mark in _BLOCK_MARK.finditer(self.text, line):
+            depth += 1 if mark[1] == "{" else -1
+            if not depth:
+                return mark.end()
+        return len(self.text)
+
+    def string(self, at: int) -> Text | None:
+        """Return the string that starts at an offset, or None if it is not closed."""
+        match = _STRING.match(self.text, at)
+        return Text(at, match.end(), _unquoted(match[0]), match[0][0]) if match else None
+
+    def command_words(self, name: Token) -> Iterator[Text]:
+        """Yield the words after the name that starts a statement, if that is a command."""
+        if name.text in _NEVER_COMMANDS or not _COMMAND.match(self.text, name.end):
+            return
+        at = name.end
+        while (word := _WORD.match(self.text, at)) and not (at == name.end and word[1] in CLOSERS | CONTINUERS):
+            at = word.end()
+            yield Text(word.start(1), at, re.sub(_QUOTED, lambda quoted: _unquoted(quoted[0]), word[1]), "")
 
 
-class Line(NamedTuple):
-    """One statement. `quiet` is true if a semicolon ends it."""
+def _unquoted(quoted: str) -> str:
+    def meant(escape: re.Match[str]) -> str:
+        if escape[1] or escape[2]:
+            return chr(int(escape[1], 8) if escape[1] else int(escape[2], 16))
+        return _ESCAPES.get(escape[3], escape[3] or '"')
 
-    tokens: list[Token]
-    quiet: bool
-
-    @property
-    def keyword(self) -> str:
-        """The keyword that starts the statement, or ""."""
-        return self.tokens[0].text if self.tokens[0].kind == "keyword" else ""
-
-
-def statements(source: str) -> list[Line]:
-    """Return the statements of Octave source as tokens, without comments and spaces."""
-    text = without_argument_blocks(_without_block_comments(source))
-    lines: list[Line] = []
-    tokens: list[Token] = []
-    brackets: list[str] = []
-
-    def finish(quiet: bool = False) -> None:
-        if tokens:
-            lines.append(Line(tokens.copy(), quiet))
-            tokens.clear()
-
-    position = 0
-    while position < len(text):
-        token = _next_token(text, position, tokens[-1] if tokens else None, brackets)
-        position = token.end
-        if token.kind in ("space", "comment"):
-            continue
-        if token.kind == "keyword":
-            brackets.clear()
-            finish()
-        elif not brackets and token.text in (",", ";", "\n"):
-            finish(token.text == ";")
-            continue
-        elif not brackets and _starts_body(tokens, token):
-            finish()
-        tokens.append(token)
-        if token.kind == "keyword" and token.text in BARE:
-            finish()
-        elif token.text in ("(", "[", "{"):
-            brackets.append(token.text)
-        elif token.text in (")", "]", "}") and brackets:
-            brackets.pop()
-        elif len(tokens) == 1 and token.kind == "name":
-            words = _COMMAND_WORDS.match(text, position)
-            if words and words.group().strip() and words.group().split()[0] not in KEYWORDS:
-                tokens.append(Token("words", words.group(), position, words.end()))
-                position = words.end()
-    finish()
-    return lines
-
-
-def _next_token(text: str, position: int, previous: Token | None, brackets: list[str]) -> Token:
-    if text[position] == "'":
-        apart = previous is not None and previous.end < position and brackets[-1:] in (["["], ["{"])
-        if (previous is None or apart or not previous.ends_operand) and (quoted := _QUOTED.match(text, position)):
-            return Token("string", quoted.group(), position, quoted.end())
-    match = _TOKEN.match(text, position)
-    assert match and match.lastgroup
-    kind, word = match.lastgroup, match.group()
-    if kind == "name" and previous and previous.text == "." and previous.end == position:
-        kind = "field"
-    elif kind == "name" and word in KEYWORDS and not (word == "end" and brackets):
-        kind = "keyword"
-    return Token(kind, word, position, match.end())
-
-
-def _starts_body(tokens: list[Token], token: Token) -> bool:
-    """Return whether the token starts a body that follows its header with no comma, as in `for k = 1:n x += k; end`."""
-    if len(tokens) < 2 or tokens[0].text not in HEADERS | {"function"} or not tokens[-1].ends_operand:
-        return False
-    return token.kind == "name" or token.text == "["
-
-
-def _without_block_comments(text: str) -> str:
-    depth = start = 0
-    for mark in _BLOCK_MARK.finditer(text):
-        if mark[1] == "{":
-            start = start if depth else mark.start()
-            depth += 1
-        elif depth and not (depth := depth - 1):
-            text = text[:start] + blank(text[start : mark.end()]) + text[mark.end() :]
-    return text
-
-
-def without_argument_blocks(text: str) -> str:
-    """Return the text with MATLAB's `arguments` blocks blanked. They only validate, and Octave does not run them."""
-    return _ARGUMENT_BLOCK.sub(lambda block: blank(block.group()), text)
+    return quoted[1:-1].replace("''", "'") if quoted[0] == "'" else _ESCAPE.sub(meant, quoted[1:-1])
 
 
 def blank(text: str) -> str:

@@ -1,15 +1,14 @@
 """Finding where Octave code prints, formats and plots, and routing those calls through gdbridge_print."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from gdbridge.languages.octave.lexer import CLOSERS, Line, Token, statements
-from gdbridge.languages.octave.parse import OPENERS, assignment_signs, bracketed, note_targets, routines
-from gdbridge.languages.outline import Action, Argument, Edit, PrintCall, Routine, Source, Statement, walk
+from gdbridge.languages.octave import syntax as s
+from gdbridge.languages.octave.expressions import TRANSPOSES
+from gdbridge.languages.octave.parse import FORMATTERS, PRINTERS, as_assignment, routines, statements_of
+from gdbridge.languages.outline import Action, Argument, Edit, PrintCall, Routine, Source
 
-_PRINTERS = {"fprintf", "printf", "puts", "fputs", "disp", "display", "fdisp"}
-_FORMATTERS = {"sprintf", "num2str", "mat2str", "int2str"}
 _PLOTTERS = {"plot", "plot3", "semilogx", "semilogy", "loglog", "scatter", "stem", "stairs", "bar", "errorbar"}
 _PLOTTERS |= {"surf", "mesh", "contour", "contourf", "imagesc", "pcolor", "polar", "quiver"}
 _LOOPS = {"for", "parfor", "while", "do"}
@@ -20,124 +19,133 @@ def print_edits(source: Source, calls: list[PrintCall], shadowed: set[str]) -> l
 
     Functions named in `shadowed` are the user's own, and are left alone.
     """
-    found = routines(source)
-    functions = [routine for routine in found if routine.name]
-    starts = [function.node.start for function in functions]
-    variables = {r.name: {*r.parameters, *(name for s in walk(r.body) for name in s.targets)} for r in found}
-    line_starts = [0, *(i + 1 for i, letter in enumerate(source.text) if letter == "\n")]
-    edits: list[Edit] = []
-    blocks: list[str] = []
-    previous: Line | None = None
-    for line in statements(source.text):
-        start = line.tokens[0].start
-        before = functions[: bisect_right(starts, start)][-1:]
-        routine = before[0] if before and start < before[0].node.end else found[-1] if found else None
-        number = bisect_right(line_starts, start)
-        # In `catch err`, the name is no statement.
-        is_caught = previous and previous.keyword == "catch" and previous.tokens[0].start >= line_starts[number - 1]
-        if line.keyword in OPENERS:
-            blocks.append(line.keyword)
-        elif line.keyword in CLOSERS or line.keyword == "until":
-            del blocks[-1:]
-        elif routine and not line.keyword and not (is_caught and len(line.tokens) == 1):
-            place = PrintCall(source, number, routine.name, "print", (), not {"if", "switch"}.isdisjoint(blocks))
-            own = variables[routine.name]
-            edits += _Statement(line, place, routine, own, shadowed | own, calls).edits(not _LOOPS.isdisjoint(blocks))
-        previous = line
-    return edits
+    return [
+        edit
+        for routine in routines(source)
+        for node, blocks in _simple_statements(statements_of(routine), frozenset())
+        for edit in _Statement(node, blocks, routine, shadowed | routine.variables, calls).edits()
+    ]
 
 
-def _unrounded(tokens: list[Token]) -> Iterator[Edit]:
+def _simple_statements(
+    nodes: Iterable[s.Node], blocks: frozenset[str]
+) -> Iterator[tuple[s.Evaluation, frozenset[str]]]:
+    """Yield each statement that is an expression, with the keywords of the blocks around it."""
+    for node in nodes:
+        if isinstance(node, s.Evaluation):
+            yield node, blocks
+        elif isinstance(node, s.Block):
+            yield from _simple_statements((n for clause in node.clauses for n in clause.body), blocks | {node.keyword})
+        elif isinstance(node, s.Function):
+            yield from _simple_statements(node.body, blocks)
+
+
+def _unrounded(node: s.Node) -> Iterator[Edit]:
     """Yield the edit that leaves x of round(x * 100) / 100. In a print call that is a format, as %.2f is."""
-    texts = [token.text for token in tokens]
-    if (
-        texts[:2] == ["round", "("]
-        and tokens[-1].kind == "number"
-        and texts[-5:] == ["*", texts[-1], ")", "/", texts[-1]]
-    ):
-        yield Edit(tokens[0].start, tokens[0].end, "")
+    match node:
+        case s.Binary(
+            operator="/",
+            left=s.Index(
+                target=s.Name(name="round") as name, arguments=[s.Binary(operator="*", right=s.Number() as up)]
+            ),
+            right=s.Number() as down,
+        ) if up.text == down.text:
+            yield Edit(name.start, name.end, "")
 
 
+@dataclass(frozen=True)
 class _Statement:
-    def __init__(
-        self, line: Line, place: PrintCall, routine: Routine, variables: set[str], own: set[str], calls: list[PrintCall]
-    ) -> None:
-        self.tokens, self.quiet = line.tokens, line.quiet
-        self.place, self.routine, self.variables, self.own, self.calls = place, routine, variables, own, calls
+    node: s.Evaluation
+    blocks: frozenset[str]
+    routine: Routine
+    own: set[str]  # names that are not Octave's functions here
+    calls: list[PrintCall]
 
-    def edits(self, in_loop: bool) -> Iterator[Edit]:
-        tokens, parts = self.tokens, bracketed(self.tokens)
+    def edits(self) -> Iterator[Edit]:
+        expression = self.node.expression
+        nodes = list(s.descendants(expression))
+        # Called for its value, as in s = disp(x), a printer is left alone. In a handle it may well print.
+        alone = [expression, *(node.body for node in nodes if isinstance(node, s.Anonymous))]
+        assigned = isinstance(expression, s.Assignment) and not isinstance(expression.target, s.Matrix)
         is_print = False
-        for opener, spans in parts.items():
-            name = tokens[opener - 1]
-            if not opener or name.kind != "name" or tokens[opener].text != "(" or name.text in self.own or not spans:
+        for call in (node for node in nodes if isinstance(node, s.Index) and node.arguments):
+            name, arguments = s.callee(call), call.arguments
+            if name in self.own:
                 continue
-            # Called for its value, as in s = disp(x), a printer is left alone. In a handle it may well print.
-            stands_alone = opener == 1 or (
-                tokens[opener - 2].text == ")" and any(t.text == "@" for t in tokens[:opener])
-            )
-            stands_alone |= name.text in _PLOTTERS and opener == 3 and tokens[1].text == "="
-            if name.text in _FORMATTERS:
-                site = self._site("format", spans if name.text == "sprintf" else spans[:1])
-            elif name.text in _PRINTERS | _PLOTTERS and stands_alone:
-                site = self._site("plot" if name.text in _PLOTTERS else "print", spans)
-                is_print |= opener == 1
-                yield from (edit for start, stop in spans for edit in _unrounded(tokens[start:stop]))
+            if name in FORMATTERS:
+                site = self._site("format", arguments if name == "sprintf" else arguments[:1])
+            elif (name in PRINTERS | _PLOTTERS and call in alone) or (name in _PLOTTERS and assigned):
+                site = self._site("plot" if name in _PLOTTERS else "print", arguments)
+                is_print |= call is expression
+                yield from (edit for argument in arguments for edit in _unrounded(argument))
             else:
                 continue
-            action = "'plot'" if name.text in _PLOTTERS else f"@{name.text}"
-            yield Edit(name.start, name.end, "gdbridge_print")
-            yield Edit(tokens[opener].end, tokens[opener].end, f"{site}, {action}, ")
-        if not (
-            self.quiet or is_print or tokens[-1].kind == "words" or {tokens[0].text, tokens[-1].text} & {"++", "--"}
-        ):
-            yield from self._displayed(in_loop)
+            action = "'plot'" if name in _PLOTTERS else f"@{name}"
+            yield Edit(call.start, call.target.end, "gdbridge_print")
+            yield Edit(call.opening + 1, call.opening + 1, f"{site}, {action}, ")
+        if not (self.node.quiet or is_print):
+            yield from self._displayed(expression)
 
-    def _displayed(self, in_loop: bool) -> Iterator[Edit]:
+    def _displayed(self, expression: s.Node) -> Iterator[Edit]:
         """Yield the edits for a statement that shows its value because no semicolon ends it."""
-        tokens, start, end = self.tokens, self.tokens[0].start, self.tokens[-1].end
-        signs, assigned = assignment_signs(tokens), Statement(0, None)
-        if signs:
-            note_targets(assigned, tokens[: signs[0]])
+        if isinstance(expression, s.Assignment):
             # An array that a loop fills is shown half made at each pass, which says nothing new.
-            shown = assigned.writes if in_loop else assigned.targets
-            names = list(dict.fromkeys(token.text for token in tokens[: signs[0]] if token.text in shown))
-        elif len(tokens) == 1 and tokens[0].text in {*self.variables, "ans"}:
-            names = [tokens[0].text]
+            in_loop = not _LOOPS.isdisjoint(self.blocks)
+            shown = [s.root(t) for t in s.targets_of(expression.target) if isinstance(t, s.Name) or not in_loop]
+        elif isinstance(expression, s.Name) and expression.name in {*self.routine.variables, "ans"}:
+            shown = [expression]
         else:
-            yield from self._expression(start, end)
+            yield from () if as_assignment(expression) else self._expression(expression)
             return
-        sites = [self._add("print", (Argument(frozenset([name]), name, name),)) for name in names]
-        shows = [f" gdbridge_print({site}, 'show', '{n}', {n});" for site, n in zip(sites, names, strict=True)]
-        yield Edit(end, end, ";" + "".join(shows))
+        shows = [
+            f" gdbridge_print({self._site('print', [n])}, 'show', '{n.name}', {n.name});"
+            for n in shown
+            if isinstance(n, s.Name)
+        ]
+        yield Edit(expression.end, expression.end, ";" + "".join(shows))
 
-    def _expression(self, start: int, end: int) -> Iterator[Edit]:
+    def _expression(self, node: s.Node) -> Iterator[Edit]:
         """Yield the edits for an expression, which has a value only if it sets ans. A handle marks ans as unset."""
-        show = f"gdbridge_print({self._add('print', (self._argument(self.tokens),))}, 'show', 'ans', ans);"
-        mark = "" if any(token.text == "ans" for token in self.tokens) else "ans = @gdbridge_print; "
+        show = f"gdbridge_print({self._site('print', [node], with_texts=False)}, 'show', 'ans', ans);"
+        mark = "" if "ans" in s.names_in(node) else "ans = @gdbridge_print; "
         save = restore = ""
         if "ans" in self.routine.mentions:
             save, restore = "try, gdbridge_ans = ans; end; ", " else, try, ans = gdbridge_ans; end;"
-        yield Edit(start, start, save + mark)
-        yield Edit(end, end, f"; if exist('ans', 'var') && ~is_function_handle(ans), {show}{restore} end;")
+        yield Edit(node.start, node.start, save + mark)
+        yield Edit(node.end, node.end, f"; if exist('ans', 'var') && ~is_function_handle(ans), {show}{restore} end;")
 
-    def _site(self, action: Action, spans: list[tuple[int, int]]) -> int:
-        parts = [self.tokens[start:stop] for start, stop in spans]
-        expands = any([token.text for token in part[-2:]] == [":", "}"] for part in parts)
-        texts = tuple(token.text[1:-1] for part in parts for token in part if token.kind == "string")
-        return self._add(action, () if expands else tuple(map(self._argument, parts)), texts)
-
-    def _add(self, action: Action, arguments: tuple[Argument, ...], texts: tuple[str, ...] = ()) -> int:
-        self.calls.append(replace(self.place, action=action, arguments=arguments, texts=texts))
+    def _site(self, action: Action, arguments: Sequence[s.Node], with_texts: bool = True) -> int:
+        """Return the number of a new print call."""
+        source = self.routine.source
+        expands = any(
+            isinstance(node, s.Index)
+            and node.bracket == "{"
+            and any(isinstance(i, s.Mark | s.Range) and source.text[i.start : i.end] != "end" for i in node.arguments)
+            for node in arguments
+        )
+        call = PrintCall(
+            source,
+            bisect_right(source.line_starts, self.node.start),
+            self.routine.name,
+            action,
+            () if expands else tuple(map(self._argument, arguments)),
+            not {"if", "switch"}.isdisjoint(self.blocks),
+            tuple(node.value for node in s.descendants(*arguments) if isinstance(node, s.Text) and with_texts),
+        )
+        self.calls.append(call)
         return len(self.calls) - 1
 
-    def _argument(self, tokens: list[Token]) -> Argument:
-        reads = frozenset(token.text for token in tokens if token.kind == "name")
-        first = tokens[0].text if tokens[0].text in self.variables else ""
-        rest = [token.text if token.kind != "number" else "1" for token in tokens[1:]]
+    def _argument(self, node: s.Node) -> Argument:
+        def variable(node: s.Node) -> str:
+            return node.name if isinstance(node, s.Name) and node.name in {*self.routine.variables, "ans"} else ""
+
+        is_turned = isinstance(node, s.Postfix) and node.operator in TRANSPOSES
+        is_shifted = isinstance(node, s.Binary) and node.operator in ("+", "-") and isinstance(node.right, s.Number)
+        inner = next(s.children(node), node)
         return Argument(
-            reads,
-            first if rest in ([], ["'"], [".'"]) else "",
-            first if rest in ([], ["+", "1"], ["-", "1"]) else "",
-            len(tokens) == 1 and tokens[0].kind in ("number", "string"),
+            frozenset(s.names_in(node)),
+            variable(inner if is_turned else node),
+            variable(inner if is_shifted else node),
+            isinstance(node, s.Number | s.Text),
+            self.routine.source.text[node.start : node.end],
         )

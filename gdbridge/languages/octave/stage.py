@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gdbridge.languages.octave.lexer import blank, statements, without_argument_blocks
+from gdbridge.languages.octave import syntax as s
+from gdbridge.languages.octave.grammar import parse
+from gdbridge.languages.octave.lexer import blank
+from gdbridge.languages.octave.matlab import matlab_edits
 from gdbridge.languages.octave.printing import print_edits
-from gdbridge.languages.outline import Edit, Loop, PrintCall, Recording, Routine, Source, Staged, applied, walk
+from gdbridge.languages.outline import Edit, Loop, PrintCall, Recording, Routine, Source, Staged, applied
 from gdbridge.languages.program import Program, routines
 from gdbridge.languages.scripts import starting_values
 
 SCRIPT = "gdbridge_script"
-_SEMICOLON = re.compile(r"\s*;")
 _IDLE = """
     addpath annotation area axes axis bar bar3 barh beep box camlight caxis cla clabel clc clf close colorbar
     colormap comet contour contour3 contourf daspect diary drawnow errorbar ezcontour ezplot ezsurf figure fill
@@ -43,7 +45,7 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
 
     def edits_of(file: Source) -> list[Edit]:
         logging = print_edits(file, print_calls, own) if recording.prints else []
-        return [*_recorders(file, recording.loops), *logging]
+        return [*_recorders(file, recording.loops), *matlab_edits(file), *logging]
 
     origins = dict(program.helpers)
     texts = {name: applied(helper.text, edits_of(helper)) for name, helper in origins.items()}
@@ -54,7 +56,8 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
         inside = [Edit(e.start - start, e.end - start, e.text) for e in edits if start <= e.start <= end]
         texts[function.name] = "\n" * (function.line - 1) + applied(source.text[start:end], inside)
         origins[function.name] = source
-    if functions and program.entry.name == functions[0].name and _has_leftovers(source, functions):
+    body = parse(source.text).body
+    if functions and program.entry.node is body[0] and not all(isinstance(node, s.Function) for node in body):
         # Octave parses a whole function file, so a stray `end` or a syntax error out there must still stop it.
         texts[program.entry.name] = applied(source.text, edits)
     if program.is_script:
@@ -65,16 +68,14 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
         words.discard("hist")  # asked for its counts, it draws nothing
     for name in words & _STAND_INS.keys() - texts.keys():
         texts[name] = f"function varargout = {name}(varargin)\n{_STAND_INS[name]}\nend"
-    for name, text in texts.items():
-        (folder / f"{name}.m").write_text(without_argument_blocks(text) + "\n", encoding="utf-8")
+    written: set[str] = set()
+    for name in sorted(texts, key=lambda name: name != program.entry.name):
+        # Where the disk ignores case, F.m would replace f.m. Code finds it in `private` just as well.
+        file = folder / ("private" if name.lower() in written else "") / f"{name}.m"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(texts[name] + "\n", encoding="utf-8")
+        written.add(name.lower())
     return Staged(origins, print_calls)
-
-
-def _has_leftovers(source: Source, functions: list[Routine]) -> bool:
-    lines = statements(source.text)
-    return lines[0].keyword == "function" and any(
-        not any(f.node.start <= line.tokens[0].start < f.node.end for f in functions) for line in lines
-    )
 
 
 def _recorders(source: Source, loops: Sequence[Loop]) -> Iterator[Edit]:
@@ -99,7 +100,11 @@ def _recorders(source: Source, loops: Sequence[Loop]) -> Iterator[Edit]:
             f", unwind_protect_cleanup, {record}gdbridge_trace(gdbridge_r(1:gdbridge_n, :), gdbridge_log,"
             f" '{number}', {{{quoted}}}); {histories}end_unwind_protect"
         )
-        for offset, code in ((span.start, before), (span.header_end, f", {record}{pack}"), (span.end, after)):
+        for offset, code in (
+            (span.start, before),
+            (span.clauses[0].header_end, f", {record}{pack}"),
+            (span.end, after),
+        ):
             yield Edit(offset, offset, code)
 
 
@@ -107,13 +112,15 @@ def _as_function(script: Routine, functions: list[Routine], edits: list[Edit], r
     """Return a script as a function that offers its starting values for replacement, and keeps its variables."""
     text = script.source.text
     spans = [(function.node.start, function.node.end) for function in functions]
-    for statement in walk(script.body):  # plain `clear` does the same for a script, and spares loaded code
-        if words := re.match(r"clear(?:vars)?(\s+-?all\b)", text[statement.node.start : statement.node.end]):
-            spans.append((statement.node.start + 5, statement.node.start + words.end()))
+    for node in s.descendants(*script.node):  # plain `clear` does the same for a script, and spares loaded code
+        if s.callee(node) in ("clear", "clearvars"):
+            spans += [
+                (w.start, w.end) for w in s.arguments_of(node) if isinstance(w, s.Text) and w.value in ("all", "-all")
+            ]
     own = [Edit(start, end, blank(text[start:end])) for start, end in spans]
     for name, statement in starting_values(script).items():
         end = statement.node.end
-        separator = ";" if recording.prints or _SEMICOLON.match(text, end) else ","
+        separator = ";" if recording.prints or statement.node.quiet else ","
         own.append(Edit(end, end, f"{separator} {name} = gdbridge_case('given', '{name}', {name});"))
     body = applied(text, own + [edit for edit in edits if not any(a <= edit.start <= b for a, b in spans)])
     keep = "".join(f"if exist('{n}', 'var'), gdbridge_case('keep', 'out.{n}', {n}); end\n" for n in recording.variables)

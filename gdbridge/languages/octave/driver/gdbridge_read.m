@@ -60,6 +60,6 @@ function list = as_list(list)
   end
 end
 
-function gdbridge_handle = as_function(gdbridge_text)
-  gdbridge_handle = eval(gdbridge_text);
+function value = as_function(gdbridge_code)
+  eval(gdbridge_code);
 end

@@ -35,9 +35,9 @@ def _argument(value: Value, shape: str, container: str) -> Any:
             return int(number) if shape == "int" and isinstance(number, float) and number.is_integer() else number
         return _contained(value.reshape(_SHAPES.get(shape, value.shape)).copy(), container)
     if isinstance(value, Formula):
-        from gdbridge.languages.octave.formulas import compile_formula
+        from gdbridge.execution.function_calls import python_function
 
-        return compile_formula(str(value))
+        return python_function(value)
     if isinstance(value, Sparse):
         from scipy.sparse import csr_array
 
