@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 
-from gdbridge.course.synonyms import DECORATION, EXAMPLES, PATTERNS, SYNONYMS
+from gdbridge.course.synonyms import DECORATION, EXAMPLES, FILLERS, PATTERNS, SYNONYMS
 
 _QUANTITY_OF = {name: quantity for quantity, names in SYNONYMS.items() for name in names.split()}
 _GREEK = str.maketrans({"θ": "theta", "α": "alpha", "λ": "lambda", "μ": "mu", "σ": "sigma", "η": "eta"})
@@ -77,6 +77,13 @@ def match_names(names: Iterable[str], others: Iterable[str]) -> dict[str, str]:
 def words_of(name: str) -> list[str]:
     """Return the words of a name in camelCase or snake_case."""
     return re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+
+
+@cache
+def telling_words(label: str) -> tuple[str, ...]:
+    """Return the words of a printed label in lower case, less those such as "the" and "is" if it has others."""
+    words = label.casefold().split()
+    return tuple([word for word in words if word not in FILLERS] or words)
 
 
 def listed(texts: Sequence[str], limit: int) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gdbridge.correspond.alignment import outputs_agree
 from gdbridge.correspond.conventions import Runs
-from gdbridge.correspond.printed import may_go_unprinted
+from gdbridge.correspond.printed import unprinted_test
 from gdbridge.correspond.results import IGNORED
 from gdbridge.correspond.steps import LoopPair, StepLinker
 from gdbridge.errors import GdbridgeError
@@ -113,11 +113,12 @@ def _with_what_steps_cover(correspondence: Correspondence, runs: Runs) -> Corres
     met = {name for link in correspondence.outputs for name in link.candidate.names}
     reference, candidate = runs[0]
     outputs, waived = list(correspondence.outputs), dict(correspondence.waived)
+    may_go_unprinted = unprinted_test(reference, candidate, met)
     for name, origin in reference.origins.items():
         value = reference.outputs[name]
         if name in linked or not origin.is_result or not isinstance(value, np.ndarray):
             continue
-        for link in correspondence.steps if may_go_unprinted(origin, reference, candidate, met) else ():
+        for link in correspondence.steps if may_go_unprinted(origin) else ():
             series = link.of(reference, candidate)
             if not series or link.reference != (origin.variable,):
                 continue

@@ -40,3 +40,6 @@ DECORATION = re.compile(
 
 # A value to start from, for a quantity that most numbers would not suit.
 EXAMPLES = {"function": "@(x) x.^2 - 2", "derivative": "@(x) 2*x", "tolerance": "1e-10", "count": "10", "rate": "0.1"}
+
+# Words that tell no printed label from another.
+FILLERS = frozenset("the a an is are was of at in for to and with by after value values result final".split())  # noqa: SIM905

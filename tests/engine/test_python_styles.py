@@ -357,6 +357,11 @@ def test_a_global_read_in_place_of_the_parameter_is_not_supplied(write):
         ("def k():\n    return 2\nk = k() + float(open('absent.txt').read())", 2),
         ("K = [3, 2]\nK.sort()\ndef k():\n    return K[0]", 2),
         ("import numpy as np\nK = np.eye(2)\nnp.fill_diagonal(K, 3)\ndef k():\n    return K[0, 0]", 3),
+        ("import heapq\nK = [3, 2]\nheapq.heapify(K)\ndef k():\n    return K[0]", 2),
+        ("import numpy as np\nK = np.full(2, 2.0)\nview = K[:1]\nview += 1\ndef k():\n    return K[0]", 3),
+        ("K = [2]\nfor i in range(1):\n    K[i] = 3\n    print(K)\ndef k():\n    return K[0]", 3),
+        ("K = [2]\ndef bump(v):\n    v[0] += 1\n    return v\nB = bump(K)\ndef k():\n    return K[0]", 3),
+        ("K = [2]\nK.extend(open('absent.txt'))\ndef k():\n    return K[0]", 2),
         ("K = 2\ndef set_up():\n    global K\n    K = 3\nset_up()\ndef k():\n    return K", 3),
     ],
 )

@@ -1,9 +1,10 @@
 """Choosing the top-level statements that a function needs, so that code which loads, plots or asks is not run."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from gdbridge.languages.program import Program
+from gdbridge.languages.python.effects import changed_by, root_name
 from gdbridge.languages.python.parse import (
     DEFINITIONS,
     free_names,
@@ -15,38 +16,51 @@ from gdbridge.languages.python.parse import (
     top_level,
 )
 
-_OUTSIDE = {"input", "raw_input", "plt", "pyplot", "print"}
-_CHANGE_OWNER = {
-    "append",
-    "extend",
-    "insert",
-    "remove",
-    "pop",
-    "clear",
-    "reverse",
-    "sort",
-    "update",
-    "add",
-    "fill",
-    "resize",
-}
-_CHANGE_ARGUMENT = {"fill_diagonal", "put", "putmask", "place", "copyto", "shuffle"}
-
 
 def needed(body: list[ast.stmt], wanted: set[str], supplied: frozenset[str]) -> list[ast.stmt]:
-    """Return the statements that the `wanted` names depend on. The `supplied` names are set from outside."""
+    """Return the statements that the `wanted` names depend on. The `supplied` names are set from outside.
+
+    A statement that merely may change what they use is run too, with all that it needs, but is allowed to fail.
+    """
     functions = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
-    setters = {name: node for name, node in functions.items() if name not in wanted}
-    binds = {
-        node: (_binds(node) | set(_changes(node, setters))) - supplied for node in body if _counts(node, functions)
-    }
-    kept: set[ast.stmt] = {
+    binds = {node: _binds(node) - supplied for node in body if _counts(node, functions)}
+    plain = {node: names for node, names in binds.items() if not _is_demonstration(node)}
+    always: set[ast.stmt] = {
         n for n in binds if isinstance(n, ast.ImportFrom) and ("*" in binds[n] or n.module == "__future__")
     }
-    while more := [node for node in binds if node not in kept and binds[node] & wanted]:
-        kept.update(more)
-        wanted = wanted.union(*map(free_names, more))
-    return [node for node in body if node in kept]
+    sure, used = _with_dependencies(always, wanted, plain)
+    modules = {name for node in binds if isinstance(node, ast.Import | ast.ImportFrom) for name in binds[node]}
+    helpers = {name: node for name, node in functions.items() if name not in wanted}
+    views = {n: root_name(n.value) for n in binds if isinstance(n, ast.Assign) and not isinstance(n.value, ast.Call)}
+
+    def affected(node: ast.stmt) -> set[str]:
+        changed = set() if isinstance(node, DEFINITIONS) else changed_by(node, helpers) - functions.keys()
+        changed |= {viewed for view, viewed in views.items() if binds[view] & changed}
+        # A call such as np.save(path, fit(X)) leaves its module alone, unlike np.seterr(all="raise").
+        return binds[node] | (changed if free_names(node) <= modules else changed - modules) - supplied
+
+    likely, _ = _with_dependencies(sure, used, {node: affected(node) for node in binds})
+    return [node if node in sure else _allowed_to_fail(node) for node in body if node in likely]
+
+
+def _with_dependencies(
+    kept: set[ast.stmt], wanted: set[str], sets: Mapping[ast.stmt, set[str]]
+) -> tuple[set[ast.stmt], set[str]]:
+    """Return the statements and the names that are needed, given the names that each statement sets."""
+    while more := [node for node in sets if node not in kept and sets[node] & wanted]:
+        kept, wanted = kept.union(more), wanted.union(*map(free_names, more), *map(_binds, more))
+    return kept, wanted
+
+
+def _is_demonstration(node: ast.stmt) -> bool:
+    """Return whether a block shows or asks something, so that its own failure says nothing of any function."""
+    is_block = hasattr(node, "body") and not isinstance(node, DEFINITIONS)
+    return is_block and not mentions([node]).isdisjoint(("input", "raw_input", "plt", "pyplot", "print"))
+
+
+def _allowed_to_fail(node: ast.stmt) -> ast.stmt:
+    handler = ast.ExceptHandler(None, None, [ast.Pass()])
+    return ast.fix_missing_locations(ast.copy_location(ast.Try([node], [handler], [], []), node))
 
 
 def _counts(node: ast.stmt, functions: Mapping[str, ast.FunctionDef]) -> bool:
@@ -70,22 +84,6 @@ def _counts(node: ast.stmt, functions: Mapping[str, ast.FunctionDef]) -> bool:
     return isinstance(value, ast.Lambda) or (isinstance(value, ast.Name) and value.id in functions)
 
 
-def _changes(node: ast.stmt, functions: Mapping[str, ast.FunctionDef]) -> Iterator[str]:
-    """Yield the names that a statement changes through a call: in place, or as a global of one of these functions."""
-    if isinstance(node, DEFINITIONS) or mentions([node]) & _OUTSIDE:
-        return
-    for call in (n.value for n in nodes_in(node) if isinstance(n, ast.Expr) and isinstance(n.value, ast.Call)):
-        name = last_name(call)
-        if isinstance(call.func, ast.Name) and name in functions:
-            yield from (given for n in nodes_in(functions[name]) if isinstance(n, ast.Global) for given in n.names)
-        elif name in _CHANGE_ARGUMENT and call.args:
-            yield last_name(call.args[0])
-        elif isinstance(call.func, ast.Attribute) and (
-            name in _CHANGE_OWNER or any(k.arg == "inplace" for k in call.keywords)
-        ):
-            yield from {last_name(call.func.value)} - {"np", "numpy", "path"}
-
-
 def borrowed(program: Program) -> set[str]:
     """Return the names that any of the program's files may take from a helper module."""
     sources = [program.source, *program.helpers.values()]
@@ -104,12 +102,7 @@ def _binds(node: ast.stmt) -> set[str]:
         return {node.name}
     inner = list(nodes_in(node))
     imported = {(n.asname or n.name).split(".")[0] for n in inner if isinstance(n, ast.alias)}
-    if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign):
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        changed = [n.value for t in targets for n in nodes_in(t) if isinstance(n, ast.Subscript | ast.Attribute)]
-        return {name for t in targets for name in names_in(t, ast.Store)} | {
-            n.id for n in changed if isinstance(n, ast.Name)
-        }
-    if mentions([node]) & _OUTSIDE:
-        return imported
-    return imported | names_in(node, ast.Store) | {n.name for n in inner if isinstance(n, ast.FunctionDef)}
+    parts = (n for n in inner if isinstance(n, ast.Subscript | ast.Attribute) and isinstance(n.ctx, ast.Store))
+    local = (n.target for n in inner if isinstance(n, ast.comprehension))
+    stored = names_in(node, ast.Store) - {name for target in local for name in names_in(target, ast.Store)}
+    return imported | stored | set(map(root_name, parts)) | {n.name for n in inner if isinstance(n, ast.FunctionDef)}
