@@ -11,7 +11,8 @@ from pathlib import Path
 from gdbridge.errors import GdbridgeError
 from gdbridge.languages.outline import Language, Routine, Source
 from gdbridge.languages.program import Program, routines
-from gdbridge.languages.python.text import python_source, syntax_tree, without_magics
+from gdbridge.languages.python.magics import without_magics
+from gdbridge.languages.python.text import python_source, syntax_tree
 
 END = "<gdbridge: end of block>"
 VALUE = "<gdbridge: last value>"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gdbridge.files import MEGABYTE, mark_read
+from gdbridge.languages.notebooks import written_data
 from gdbridge.languages.program import Program
 from gdbridge.languages.sources import CODE_SUFFIXES
 
@@ -18,20 +19,29 @@ _FILE_LIMIT = 500
 
 
 def copy_data(program: Program, folder: Path) -> None:
+    for name, text in written_data(program.source):
+        if target := _target(folder, Path(name)):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_text(text, encoding="utf-8")
     names = program.mentions | {name for r in program.routines for name in r.outer}
     if not any(_LOADERS.search(name) for name in names) and not program.globals:
         return
     room = _BYTE_LIMIT
     for _, relative in zip(range(_FILE_LIMIT), _wanted(program), strict=False):
-        origin, target = program.source.path.parent / relative, Path(os.path.normpath(folder / relative))
+        origin, target = program.source.path.parent / relative, _target(folder, relative)
         usable = os.path.isfile(origin) and os.access(origin, os.R_OK) and program.may_read(origin)
-        inside = target.is_relative_to(folder.parents[DEPTH - 1]) and not target.exists()
-        is_code = origin.suffix.lower() in (*CODE_SUFFIXES, ".pyc", ".oct", ".mex") or origin.name == "PKG_ADD"
-        if usable and inside and not is_code and origin.stat().st_size <= room:
+        if usable and target and origin.stat().st_size <= room:
             room -= origin.stat().st_size
             target.parent.mkdir(parents=True, exist_ok=True)
             mark_read(origin)
             shutil.copyfile(origin, target)
+
+
+def _target(folder: Path, relative: Path) -> Path | None:
+    """Return where a data file goes, or None if it is code, is there already, or would leave the scratch space."""
+    target = Path(os.path.normpath(folder / relative))
+    is_code = target.suffix.lower() in (*CODE_SUFFIXES, ".pyc", ".oct", ".mex") or target.name == "PKG_ADD"
+    return target if target.is_relative_to(folder.parents[DEPTH - 1]) and not (is_code or target.exists()) else None
 
 
 def _wanted(program: Program) -> Iterator[Path]:

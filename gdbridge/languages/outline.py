@@ -21,6 +21,8 @@ class Source:
     language: Language
     python2: bool = False
     cells: tuple[int, ...] = ()
+    # A notebook's other parts by name: its Octave cells, each file that it writes, and the path of each that it runs.
+    files: tuple[tuple[str, "Source | Path"], ...] = ()
 
     def place(self, line: int | None) -> str:
         """Return a line's place as messages give it: the file, any notebook cell, and the line."""

@@ -1,6 +1,7 @@
 """A piece of user code that can be run: its entry, the helpers beside it and its loops."""
 
 import ast
+import contextlib
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.languages.loops import iterations, main_loop
+from gdbridge.languages.notebooks import files_used, other_parts
 from gdbridge.languages.octave import parse as octave_parse
 from gdbridge.languages.outline import Language, Loop, Routine, Source, reachable, walk
 from gdbridge.languages.python import parse as python_parse
@@ -61,9 +63,10 @@ class Program:
         pending = [self.source]
         own = {routine.name for routine in routines(self.source)} if self.language == "octave" else set()
         for source in pending:
-            for name, path in _neighbours(source, self.source.path.parent):
+            for name, file in [*files_used(source, self.source), *_neighbours(source, self.source.path.parent)]:
+                path = file.path if isinstance(file, Source) else file
                 if name not in found and name not in own and self.may_read(path):
-                    found[name] = self.edits.get(path) or read_source(path)
+                    found[name] = self.edits.get(path) or (file if isinstance(file, Source) else read_source(path))
                     pending += [found[name]] * (path != self.source.path)
         return found
 
@@ -140,6 +143,9 @@ def load(spec: str | Path, owner: str | None = None) -> list[Program]:
     path, function = split_spec(spec)
     source = read_source(path)
     found = routines(source)
+    if source.language == "octave" and found and found[-1].name and not function:
+        found = found if re.search(r"^\s*1\s*;", source.text, re.M) else found[:1]  # the others are local
+    found = _with_parts(found, other_parts(source))
     if not found:
         raise GdbridgeError(f"{path} holds no function or script to run. For a class, add a function that uses it.")
     if function:
@@ -147,9 +153,18 @@ def load(spec: str | Path, owner: str | None = None) -> list[Program]:
         if len(parts) > 1 and source.language != "python":
             raise GdbridgeError(f"{spec}: only Python functions can be joined with +.")
         found = [joined(parts)] if len(parts) > 1 else parts
-    elif source.language == "octave" and found[-1].name and not re.search(r"^\s*1\s*;", source.text, re.M):
-        found = found[:1]  # only the first function of a function file can be called from outside
     return [Program(routine, owner or os.path.realpath(path)) for routine in found]
+
+
+def _with_parts(own: list[Routine], parts: list[tuple[Source, bool]]) -> list[Routine]:
+    """Return a notebook's own functions, then those of its other parts, and last the one script that it stands for."""
+    functions, scripts = [r for r in own if r.name], [r for r in own if not r.name]
+    for part, is_written in parts:
+        with contextlib.suppress(GdbridgeError):  # a broken file matters only to the code that uses it
+            found = routines(part)
+            functions += [r for r in found[: 1 if is_written and part.language == "octave" else None] if r.name]
+            scripts += [r for r in found if not (r.name or is_written)]
+    return functions + scripts[:1]
 
 
 def _named(found: list[Routine], name: str, source: Source) -> Routine:
@@ -169,7 +184,7 @@ def _neighbours(source: Source, home: Path) -> Iterator[tuple[str, Path]]:
         variables = {n for r in found for n in (*r.parameters, *(t for s in walk(r.body) for t in s.writes))}
         wanted = {name for routine in found for name in routine.mentions}
         wanted -= variables - {name for r in found for s in walk(r.body) for name in s.indexed}
-        files = {name: [f"{name}.m"] for name in wanted - {routine.name for routine in found[1:]}}
+        files = {name: [f"{name}.m", f"{name}.mlx"] for name in wanted - {routine.name for routine in found[1:]}}
     else:
         modules = set()
         for node in python_parse.nodes_in(python_parse.module_of(source)):

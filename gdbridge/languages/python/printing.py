@@ -7,9 +7,13 @@ from string import Formatter
 from gdbridge.languages.outline import Action, Argument, PrintCall, Source
 from gdbridge.languages.python.parse import is_main_guard, last_name
 
-_PRINTERS = {"print", "display", "pprint"}
-_FORMATTERS = {"str", "repr", "format", "array2string", "array_str"}
-_TABULATORS = {"to_string", "to_markdown"}
+# The functions that print, and the objects whose `write` does, each with the method of the log that stands for it.
+_PRINTERS = {"print": "print", "pprint": "print", "display": "display", "cprint": "line"}
+_WRITERS = {"stdout": "write", "tqdm": "line"}
+_FORMATTERS = {"str", "repr", "format", "array2string", "array_str", "array_repr", "pformat", "dumps", "colored"}
+_FORMATTERS |= {"format_float_positional", "format_float_scientific"}
+_TABULATORS = {"to_string", "to_markdown", "to_latex", "to_csv"}
+_TABLE_BUILDERS = {"tabulate", "add_row", "add_rows", "add_column"}
 _PLOTTERS = {"plot", "semilogx", "semilogy", "loglog", "scatter", "stem", "step", "bar", "errorbar", "plot_surface"}
 _PLOTTERS |= {"plot_wireframe", "contour", "contourf", "imshow", "pcolor", "pcolormesh", "polar", "quiver"}
 
@@ -51,14 +55,21 @@ class PrintLogger(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name = last_name(node)
         owner = node.func.value if isinstance(node.func, ast.Attribute) else None
-        is_write = name == "write" and owner is not None and last_name(owner) == "stdout"
+        method = _WRITERS.get(last_name(owner)) if name == "write" and owner is not None else _PRINTERS.get(name)
         if name in self.defined:
             return self.generic_visit(node)
-        if name in _PRINTERS or is_write:
+        if name == "savetxt" and len(node.args) > 1 and last_name(node.args[0]) == "stdout":
+            method = "savetxt"
+        elif len(node.args) == 1 and isinstance(_cell_value(node.args[0]), ast.Call):
+            method = "display"
+        if method:
             self.printing += 1
-            call = self._logged("write" if is_write else "print", "print", node, node.args, node.func, node.keywords)
+            shown = 1 if method == "line" else None
+            call = self._logged(method, "print", node, node.args, node.func, node.keywords, shown)
             self.printing -= 1
             return call
+        if name in _TABLE_BUILDERS:
+            node.args = [_unrounded(argument) for argument in node.args]
         if name == "format" and owner is not None and last_name(owner) not in ("np", "numpy"):
             site = self._site("format", node, _in_field_order(owner, node))
             node.args = self._visited(node.args)
@@ -81,7 +92,7 @@ class PrintLogger(ast.NodeTransformer):
             return self._logged("format", "format", node, node.args, node.func, node.keywords, shown=1)
         if name in _PLOTTERS and (owner is not None or name != "step"):
             return self._logged("plot", "plot", node, node.args, self.visit(node.func), node.keywords)
-        if name == "map" and node.args and isinstance(node.args[0], ast.Name) and node.args[0].id in _FORMATTERS:
+        if name == "map" and len(node.args) == 2 and last_name(node.args[0]) in _FORMATTERS:
             node.args[0] = hook("prints.formatter", self._site("format", node, []), node.args[0])
         return self.generic_visit(node)
 
@@ -127,13 +138,7 @@ class PrintLogger(ast.NodeTransformer):
         return [self.visit(_unrounded(value) if self.printing else value) for value in values]
 
     def _site(self, action: Action, node: ast.expr, values: list[ast.expr]) -> ast.Constant:
-        # The value that ends a notebook's cell is printed through the hook `shown`.
-        values = [
-            v.value.args[0]
-            if isinstance(v, ast.Starred) and isinstance(v.value, ast.Call) and last_name(v.value) == "shown"
-            else v
-            for v in values
-        ]
+        values = [_cell_value(value) or value for value in values]
         is_starred = any(isinstance(value, ast.Starred) for value in values)
         inner = list(ast.walk(node))
         texts = tuple(n.value for n in inner if isinstance(n, ast.Constant) and isinstance(n.value, str))
@@ -141,6 +146,12 @@ class PrintLogger(ast.NodeTransformer):
         arguments = () if is_starred else tuple(_argument(_unrounded(value)) for value in values)
         self.calls.append(PrintCall(self.source, node.lineno, self.routine, action, arguments, in_branch, texts))
         return ast.Constant(len(self.calls) - 1)
+
+
+def _cell_value(node: ast.expr) -> ast.expr | None:
+    """Return the expression that ends a notebook's cell, if this argument prints one through the hook `shown`."""
+    call = node.value if isinstance(node, ast.Starred) else None
+    return call.args[0] if isinstance(call, ast.Call) and last_name(call) == "shown" else None
 
 
 def _is_text(node: ast.expr) -> bool:
@@ -153,6 +164,8 @@ def _unrounded(node: ast.expr) -> ast.expr:
     """Return x for round(x, 4) and x.round(4). In a print call that is a format, as %.4f is."""
     if isinstance(node, ast.ListComp | ast.GeneratorExp):
         node.elt = _unrounded(node.elt)
+    elif isinstance(node, ast.List | ast.Tuple):
+        node.elts = [_unrounded(entry) for entry in node.elts]
     elif (
         isinstance(node, ast.Call)
         and isinstance(node.func, ast.Attribute)

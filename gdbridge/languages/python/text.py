@@ -1,8 +1,7 @@
-"""Python as people hand it in: notebooks, magics and Python 2."""
+"""Reading Python text, with Python 2 converted line for line."""
 
 import ast
 import contextlib
-import json
 import re
 import threading
 import warnings
@@ -15,52 +14,14 @@ from gdbridge.languages.outline import Source
 _COMPILER = threading.RLock()
 _PYTHON2_ONLY = re.compile(r"\A#!.*python2|^[^#\n]*\b(?<!\.)(xrange|raw_input)\(", re.MULTILINE)
 _FIXERS = ["print", "except", "exec", "ne", "repr", "raise", "numliterals", "tuple_params", "has_key", "dict"]
-_MAGIC = re.compile(r"^([ \t]*)(?:\w+\s*=\s*)?(?:[%!]|\?|[\w.]+\?+\s*$|(?:pip|conda) install).*$", re.MULTILINE)
 
 
-def python_source(path: Path, text: str, cells: tuple[int, ...] = (), python2: bool = False) -> Source:
+def python_source(path: Path, text: str, python2: bool = False) -> Source:
     """Python 2 is converted line for line, and marked so that its integer division is kept."""
-    if not _parses(text) and (converted := _from_python2(text)):
+    if not parses(text) and (converted := _from_python2(text)):
         text, python2 = converted, True
     defines_them = re.search(r"\b(xrange|raw_input)\s*=|def (xrange|raw_input)", text)
-    return Source(path, text, "python", python2 or bool(_PYTHON2_ONLY.search(text) and not defines_them), cells)
-
-
-def notebook_source(path: Path, content: str) -> Source:
-    """Return the code cells of a notebook as one file."""
-    try:
-        notebook = json.loads(content)
-        cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
-        codes = ["".join(c.get("source", c.get("input", ""))) for c in cells if c["cell_type"] == "code"]
-        metadata = notebook.get("metadata", {})
-        kernel = str(metadata.get("kernelspec", {}).get("name", "")).lower()
-        version = str(metadata.get("language_info", {}).get("version", ""))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise GdbridgeError(f"{path} is not a Jupyter notebook ({error}). Save it again from Jupyter.") from None
-    codes = [code.replace("\r\n", "\n") + "\n" for code in codes]
-    starts = [1]
-    for code in codes:
-        starts.append(starts[-1] + code.count("\n"))
-    if "octave" in kernel or "matlab" in kernel:
-        return Source(path, "".join(codes), "octave", cells=tuple(starts[:-1]))
-    parts = [python_source(path, without_magics(code)) for code in codes]
-    # A broken cell stops nothing else in Jupyter; one that defines a function is worth an error.
-    text = "".join(
-        part.text if _parses(part.text) or re.search(r"^def ", part.text, re.M) else "\n" * part.text.count("\n")
-        for part in parts
-    )
-    python2 = version.startswith("2") or any(part.python2 for part in parts)
-    return Source(path, text, "python", python2, tuple(starts[:-1]))
-
-
-def without_magics(cell: str) -> str:
-    """Return a cell with IPython's own syntax taken out, line for line."""
-    if _parses(cell):
-        return cell
-    if re.match(r"\s*%%(?!time|capture)", cell):
-        return "\n" * cell.count("\n")
-    cell = re.sub(r"^([ \t]*)%time(?:it)? +", r"\1", cell, flags=re.MULTILINE)
-    return _MAGIC.sub(r"\1pass", cell)
+    return Source(path, text, "python", python2 or bool(_PYTHON2_ONLY.search(text) and not defines_them))
 
 
 def syntax_tree(source: Source) -> ast.Module:
@@ -84,7 +45,7 @@ def _parse(text: str) -> ast.Module:
         return ast.parse(text)
 
 
-def _parses(text: str) -> bool:
+def parses(text: str) -> bool:
     try:
         _parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -100,4 +61,4 @@ def _from_python2(text: str) -> str | None:
     indented = re.sub(r"^[ \t]+", lambda match: match.group().expandtabs(8), text, flags=re.MULTILINE)
     tree = tool.refactor_string(indented + "\n", "")
     converted = str(tree)[:-1] if tree else ""
-    return converted if _parses(converted) else None
+    return converted if parses(converted) else None
