@@ -80,7 +80,7 @@ def test_run_takes_a_file_or_a_notebook_beside_it(notebook, against, write):
         (["%%time\nx = 1", "%pylab\n%time y = x / 0"], "hw.ipynb, code cell 2, line 2: ZeroDivisionError"),
         (["%%capture\nx = 1", "x;", "\nx / 0"], "hw.ipynb, code cell 3, line 2: ZeroDivisionError"),
         (["x = 1", "%%file m.py\n\ndef f(): 1 / 0", "import m\nm.f()"], "hw.ipynb:m.py, code cell 2, line 3: Zero"),
-        (["%%bash\nls", "%%octave\nx = 1;\nx(3)"], "hw.ipynb:octave, code cell 2, line 3: index (3)"),
+        (["%%bash\nls", "%%octave\nx = 1;\nx(3)"], "hw.ipynb:octave, code cell 2, line 3: x(3): out of bound"),
         (["%run absent.py"], "code cell 1, line 1: FileNotFoundError: %run finds no absent.py"),
         (["y = 1", "%%octave -o y\ny = 2;", "y + 1"], "code cell 2, line 1: NotImplementedError: gdbridge runs each"),
         (["%%file m.py\nk = 1", "%run m", "%%file m.py\nk = 2", "k + 1"], "m.py is changed after it was used"),

@@ -4,6 +4,8 @@ import textwrap
 
 import pytest
 
+import gdbridge
+
 HEAD = "import numpy as np\nimport matplotlib.pyplot as plt\nx = np.arange(4.0)\n"
 
 # Each sets `got` to what the real packages give.
@@ -24,6 +26,7 @@ STRUCTURES = {
     "from pylab import *\ngot = [det(eye(2) * 2), fft([1, 2])[0].real, rand(3).size, max(1, 2)]": "[4 3 3 2]",
     "from tqdm.auto import tqdm, trange\nwith tqdm(total=9) as bar: bar.update(2); bar.set_description('a')\n"
     "steps = trange(3)\nfor k in steps: steps.set_postfix(k=k)\ngot = [bar.n, k, len(tqdm(x))]": "[2 2 4]",
+    "import pandas as pd; t = pd.DataFrame({'a': x}); t.plot(ax=plt.gca()).grid(); t.hist(); got = len(t)": "4",
     "from termcolor import colored\ngot = 'word' in colored('word', 'red')": "1",
     "import matplotlib.ticker as t\nclass Own(t.Formatter):\n  k = 3\ngot = Own().k": "3",
 }
@@ -124,3 +127,16 @@ def test_what_one_run_sets_on_pyplot_does_not_reach_the_next(compared):
 def test_python_2_evaluates_input_and_not_raw_input(compared):
     code = "import math\na = input('a')\nb = raw_input('b')\nprint a + len(b)"
     assert compared("disp(6 + 3)", code, answers=("2*3", "2*3")).verdict == "match"
+
+
+def test_texts_that_look_alike_keep_their_own_values(compared):
+    octave = "disp(5 + 0.2); disp(5 - 0.1)"
+    start = "from tabulate import tabulate\nx = 5\na, b = '%.0f' % (x + 0.2), '%.0f' % (x - 0.1)\n"
+    assert compared(octave, start + "print(a, b)").verdict == "match"
+    assert compared(octave, start + "s, t = tabulate([[a]]), tabulate([[b]])\nprint(s)\nprint(t)").verdict == "match"
+
+
+def test_a_helper_is_not_hidden_by_a_stand_in_of_its_name(write):
+    write("tabulate.py", "def double(x):\n    return 2 * x")
+    pair = write("a.m", "disp(2 * 3)"), write("a.py", "from tabulate import double\nprint(double(3))")
+    assert gdbridge.compare(*pair).verdict == "match"

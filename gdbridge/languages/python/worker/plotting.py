@@ -16,7 +16,7 @@ import numpy as np
 from gdbridge.languages.python.worker import plot_names
 from gdbridge.languages.python.worker.placeholders import Placeholder, Unknown, holds_placeholder
 
-_LINE_ALIASES = {"aa", "c", "ds", "ls", "lw", "mec", "mew", "mfc", "mfcalt", "ms"}
+_MORE_LINE_OPTIONS = {"aa", "c", "ds", "ls", "lw", "mec", "mew", "mfc", "mfcalt", "ms", "zs", "zdir"}
 _KEPT_BUILTINS = ("bytes", "abs", "bool", "max", "min", "pow", "round")  # pylab puts these back over NumPy's
 
 
@@ -41,8 +41,12 @@ class _Named(Placeholder):
 class _Bars(list[Placeholder]):
     """The bars of a chart or a histogram."""
 
-    def __getattr__(self, name: str) -> Any:
-        return self if name == "patches" else getattr(Placeholder(), name)
+    datavalues = Unknown()
+    errorbar = get_label = set_label = get_children = remove = Placeholder()
+
+    @property
+    def patches(self) -> list[Placeholder]:
+        return list(self)
 
 
 class Histogram(NamedTuple):
@@ -89,7 +93,7 @@ def _shape(data: Any) -> tuple[int, ...] | None:
 
 def _plot(*given: Any, **options: Any) -> Any:
     """Return a line for each column of each group of x, y and format."""
-    for name in options.keys() - plot_names.LINE_OPTIONS - _LINE_ALIASES:
+    for name in options.keys() - plot_names.LINE_OPTIONS - _MORE_LINE_OPTIONS:
         raise AttributeError(f"Line2D.set() got an unexpected keyword argument {name!r}")
     if options.get("data") is not None:  # the arguments are names of columns
         return Placeholder()

@@ -24,6 +24,10 @@ _CONVERSION = re.compile(r"%[^a-zA-Z]*[hlL]?([a-zA-Z])")
 _NAMED_FIELD = re.compile(r"%\((\w+)\)")
 
 
+class _Character(str):
+    """A text of one character with an identity of its own. Python shares one object among the plain ones."""
+
+
 class Prints:
     """Printing reaches this log in place of standard output, so whatever does get there was printed in another way."""
 
@@ -128,6 +132,7 @@ class Prints:
         """Return a formatted text, having kept the values in it. Numbers cannot change, and are converted later."""
         if isinstance(text, str):
             kept = [value if isinstance(value, (int, float)) else _logged(value) for value in values]
+            text = _Character(text) if len(text) < 2 else text
             if len(self._by_identity) > _UNPRINTED_LIMIT:
                 self._by_identity.clear()
             self._by_identity[id(text)] = site, text, template, kept
@@ -136,12 +141,14 @@ class Prints:
 
     def _log_text(self, site: int, text: str, template: str, values: Sequence[Any]) -> None:
         """Log a printed text. A table in it is logged row by row, as a loop would print it."""
-        table = next((table for table in reversed(tables.recent) if table.text in text), None)
-        if table is None:
+        held = [table for table in reversed(tables.recent) if table.text in text]
+        if not held:
             self._recall(values)
             self._log(site, text, template, values)
             return
-        whole = [value for value in values if isinstance(value, str) and value == table.text]
+        # Two tables may look alike, and differ in the digits that are not shown.
+        whole = [table for table in held if any(value is table.text for value in values)]
+        table = (whole or held)[0]
         if whole and len(values) > 1:
             for value in values:
                 self._log_text(site, f"{value}\n", "%s\n", [value])

@@ -91,7 +91,8 @@ def _colorama() -> dict[str, Any]:
 
 
 def _ipython_display() -> dict[str, Any]:
-    return {"display": display, **dict.fromkeys(("Math", "Latex", "Markdown", "Pretty"), _text)}
+    others = dict.fromkeys(("HTML", "Image", "SVG", "Audio", "Video", "IFrame", "clear_output"), Placeholder())
+    return {"display": display, **others, **dict.fromkeys(("Math", "Latex", "Markdown", "Pretty"), _text)}
 
 
 # These modules have just the names that their functions give.
@@ -123,13 +124,13 @@ class StandIns(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """The finder and loader of the stand-ins."""
 
     def __init__(self) -> None:
-        self._loaded: list[str] = []
+        self._loaded: list[tuple[ModuleType, dict[str, Any]]] = []  # each with the names that it starts with
 
-    def forget(self) -> None:
-        """Drop what a case has imported and made, so that its changes do not reach the next."""
+    def reset(self) -> None:
+        """Undo what a case has made and changed, so that it does not reach the next."""
         tables.recent.clear()
-        while self._loaded:
-            sys.modules.pop(self._loaded.pop(), None)
+        for module, names in self._loaded:
+            vars(module).update(names)
 
     def find_spec(self, name: str, *_: Any, **__: Any) -> importlib.machinery.ModuleSpec | None:
         package, *inner = name.split(".")
@@ -137,11 +138,12 @@ class StandIns(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             return None
         if package == "matplotlib" and inner and inner[0] not in plot_names.MATPLOTLIB and inner[0][0] != "_":
             return None
+        own = importlib.machinery.PathFinder.find_spec(package, sys.path[:1])
+        if package in _PACKAGES and own and own.origin:  # a helper of the user's has the name
+            return None
         return importlib.machinery.ModuleSpec(name, self, is_package=True)
 
     def exec_module(self, module: ModuleType) -> None:
-        self._loaded.append(module.__name__)
-
         def other(name: str) -> Any:
             if f"{module.__name__}.{name}" in _LISTED:
                 return importlib.import_module(f"{module.__name__}.{name}")
@@ -150,4 +152,6 @@ class StandIns(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             return Placeholder()
 
         # Other packages refuse to work with a version that is missing or old.
-        vars(module).update({"__getattr__": other, "__version__": "3.11.0", **_LISTED.get(module.__name__, dict)()})
+        names = {"__getattr__": other, "__version__": "3.11.0", **_LISTED.get(module.__name__, dict)()}
+        vars(module).update(names)
+        self._loaded.append((module, names))

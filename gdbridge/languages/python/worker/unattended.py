@@ -31,7 +31,7 @@ def install(hooks: Hooks) -> None:
             f"the code calls input({prompt!r}), and nobody is there to type. Give each reply with --answer"
         )
 
-    _STAND_INS.forget()
+    _STAND_INS.reset()
     sys.stdout = hooks
     builtins.input = ask
     if np.geterr() != _NUMPY_ERRORS:
