@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.languages.notebooks import with_written_files, writes_file
 from gdbridge.languages.outline import Language, Routine, Source
 from gdbridge.languages.program import Program, routines
 from gdbridge.languages.python.magics import without_magics
@@ -51,19 +52,23 @@ def as_program(path: Path, blocks: Sequence[Block], left_out: Collection[Block])
     language = blocks[0].language
     sources = [_valid_source(path, block, "" if block in left_out else block.code) for block in blocks]
     codes, ending = ([s.text for s in sources], "") if language == "python" else _with_redefinitions(sources)
-    lines, cells = [_MARKS[language]], []
+    lines, cells, writers = [_MARKS[language]], [], {}
     for block, code in zip(blocks, codes, strict=True):
         if block.line is None:
             cells.append(len(lines) + 1)
-        lines += [""] * ((block.line or 0) - 1 - len(lines)) + code.split("\n")
+        lines += [""] * ((block.line or 0) - 1 - len(lines))
+        if writes_file(block.code):
+            writers[len(lines) + 1] = block.code
+        lines += code.split("\n")
         lines[-1] += _MARKS[language]
     text = "\n".join([*lines, ending])
     source = Source(path, text, language, any(source.python2 for source in sources), tuple(cells))
-    return Program(routines(source)[-1], str(path.resolve()))
+    return Program(routines(with_written_files(source, writers))[-1], str(path.resolve()))
 
 
 def _valid_source(path: Path, block: Block, code: str) -> Source:
     """Return the block as valid code with the same number of lines, ending where a statement may follow."""
+    code = "\n" * code.count("\n") if writes_file(code) else code
     source = python_source(path, without_magics(code)) if block.language == "python" else Source(path, code, "octave")
     if block.fails:  # it runs as far as it can, as it did for the author
         quoted = json.dumps(source.text, ensure_ascii=False)

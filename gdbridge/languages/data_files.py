@@ -22,7 +22,7 @@ def copy_data(program: Program, folder: Path) -> None:
     for name, text in written_data(program.source):
         if target := _target(folder, Path(name)):
             target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_text(text, encoding="utf-8")
+            target.write_text(text, encoding="utf-8", errors="replace")
     names = program.mentions | {name for r in program.routines for name in r.outer}
     if not any(_LOADERS.search(name) for name in names) and not program.globals:
         return

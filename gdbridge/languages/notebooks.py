@@ -8,7 +8,7 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -43,10 +43,25 @@ def notebook_source(path: Path, content: str) -> Source:
     return reader.source()
 
 
+def writes_file(cell: str) -> bool:
+    return cell_magic(cell)[0] in ("writefile", "file")
+
+
+def with_written_files(script: Source, cells: Mapping[int, str]) -> Source:
+    """Return a script with the files that these cells of it write. Each cell is given under its first line."""
+    reader = _Reader(script.path, script.language, script.python2)
+    for line, cell in cells.items():
+        reader.line = line
+        reader.add(cell + "\n")
+    reader.starts = list(script.cells)
+    return replace(script, files=reader.source().files)
+
+
 def notebook_part(notebook: Source, name: str) -> Source:
     """Return the part that a user names: a language, or a code file that the notebook writes."""
     if name == notebook.language:
-        return replace(notebook, files=tuple(entry for entry in notebook.files if entry[0] != _OCTAVE))
+        own = [(key, file) for key, file in notebook.files if isinstance(file, Path) or file.language == name]
+        return replace(notebook, files=tuple(own))
     parts = {part.path.name.rpartition(":")[2]: part for part, _ in other_parts(notebook)}
     if name not in parts:
         raise GdbridgeError(f"{notebook.path} has no {name} code. {closest(name, [notebook.language, *parts])}")
@@ -105,7 +120,7 @@ class _Reader:
 
     def add(self, cell: str) -> None:
         name, arguments, body = cell_magic(cell)
-        if name in ("writefile", "file"):
+        if writes_file(cell):
             code = self._write(_words(arguments), body)
         elif self.language == "octave":
             code = cell

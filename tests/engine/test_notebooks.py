@@ -9,6 +9,7 @@ import pytest
 import gdbridge
 from gdbridge.errors import GdbridgeError
 from gdbridge.languages.program import load
+from support import cli
 
 COST_M = "function J = computeCost(X, y, theta)\n  J = sum((X * theta - y) .^ 2) / (2 * numel(y));\nend"
 COST_PY = "def computeCost(X, y, theta):\n    return ((X @ theta - y) ** 2).sum() / (2 * len(y))"
@@ -174,3 +175,21 @@ def test_a_live_script_runs_its_code_and_finds_live_helpers(write, against):
 def test_a_bad_live_script_is_a_clear_error(write, content, said):
     with pytest.raises(GdbridgeError, match=said):
         load(write("bad.mlx", content))
+
+
+def test_naming_a_language_leaves_out_the_files_of_the_other(notebook):
+    path = notebook(f"%%file computeCost.m\n{COST_M}", COST_PY)
+    assert [program.language for program in load(f"{path}:python")] == ["python"]
+
+
+@pytest.mark.parametrize(
+    ("language", "file", "use"),
+    [
+        ("python", "twice.py\ndef twice(x):\n    return 2 * x", "from twice import twice\nprint(twice(4))"),
+        ("octave", "twice.m\ndisp(2 * x)", "x = 4; twice"),
+    ],
+)
+def test_a_page_of_notes_can_use_the_files_that_it_writes(write, language, file, use):
+    page = write("page.md", f"```{language}\n%%file {file}\n```\n\n```{language}\n{use}\n```\n\n```output\n8\n```\n")
+    done = cli("notes", page)
+    assert done.returncode == 0, done.stdout
