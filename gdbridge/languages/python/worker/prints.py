@@ -141,7 +141,7 @@ class Prints:
 
     def _log_text(self, site: int, text: str, template: str, values: Sequence[Any]) -> None:
         """Log a printed text. A table in it is logged row by row, as a loop would print it."""
-        held = [table for table in reversed(tables.recent) if table.text in text]
+        held = tables.recent and [table for table in reversed(tables.recent) if table.text in text]
         if not held:
             self._recall(values)
             self._log(site, text, template, values)
@@ -167,6 +167,8 @@ class Prints:
 
     def _recall(self, values: Sequence[Any]) -> None:
         """Make formatted texts the newest, since they may have been made long before they are printed."""
+        if len(values) == len(self._formatted) == 1 and self._formatted[0][1] is values[0]:  # the usual print
+            return
         texts = [self._by_identity.get(id(value)) for value in values if isinstance(value, str)]
         found = [entry for entry in texts if entry]
         if len(found) == len(texts):
@@ -190,6 +192,8 @@ def _entry(site: int, text: str, template: str, values: list[Any]) -> list[Value
 
 def _logged(value: Any) -> Value:
     """Return a copy of a value as it is now. An object that cannot be compared counts as the text that it prints."""
+    if type(value) is str:
+        return value
     if isinstance(value, Placeholder):
         return Opaque(WHAT)
     converted = as_value(value, consume=False)
