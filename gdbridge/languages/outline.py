@@ -22,6 +22,8 @@ class Source:
     language: Language
     python2: bool = False
     cells: tuple[int, ...] = ()
+    # A notebook's other parts by name: its Octave cells, each file that it writes, and the path of each that it runs.
+    files: tuple[tuple[str, "Source | Path"], ...] = ()
 
     @cached_property
     def line_starts(self) -> list[int]:
