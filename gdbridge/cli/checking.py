@@ -31,7 +31,7 @@ def check(targets: tuple[str, ...], form: str | None, output: Path | None, **opt
 def compare(reference: str, candidate: str, watch: bool, form: str | None, output: Path | None, **options: Any) -> int:
     """Compare two files step by step, in either language each.
 
-    Name code as file.m, file.py or file.ipynb, with :function where the file leaves a doubt.
+    Name code as file.m, file.mlx, file.py or file.ipynb, with :function where the file leaves a doubt.
     """
     if any(".m" in Path(spec).name.lower() for spec in (reference, candidate)):
         start_octave_early()

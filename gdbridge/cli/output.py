@@ -10,7 +10,7 @@ import click
 from gdbridge.errors import GdbridgeError
 from gdbridge.files import was_read
 
-_NEVER_REPORTS = (".m", ".py", ".ipynb", ".toml", ".csv", ".mat")
+_NEVER_REPORTS = (".m", ".mlx", ".py", ".ipynb", ".toml", ".csv", ".mat")
 _REPORT_START = re.compile(
     rb'\{"schema": \d|(?:match|differ|error|unsure)(?::| {1,2})\s?\S'
     rb'|<\?xml.*\n<testsuites.*\n *<testsuite name="gdbridge"'

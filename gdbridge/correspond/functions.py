@@ -59,7 +59,7 @@ def only_one(programs: Sequence[Program]) -> Program:
     """Return the one program. Raises GdbridgeError, listing them, if there are several."""
     if len(programs) > 1:
         path = programs[0].source.path
-        names = " or ".join(f"{path}:{'+'.join(program.parts)}" for program in programs[:5])
+        names = " or ".join(f"{program.source.path}:{'+'.join(program.parts)}" for program in programs[:5])
         raise GdbridgeError(f"Several functions in {path.name} could be meant. Name one: {names}.")
     return programs[0]
 

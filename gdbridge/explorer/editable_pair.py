@@ -122,8 +122,8 @@ class EditablePair:
 
 def _retyped(source: Source, text: str) -> Source:
     if source.language == "octave":
-        return Source(source.path, text, "octave")
-    return python_source(source.path, text, python2=source.python2)
+        return Source(source.path, text, "octave", files=source.files)
+    return replace(python_source(source.path, text, python2=source.python2), files=source.files)
 
 
 def open_editable(session: Session, targets: Sequence[str | Path], options: Options) -> EditablePair:

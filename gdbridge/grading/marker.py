@@ -172,7 +172,7 @@ def _missing(loaded: LoadedExercise, code: Code, guesses: list[MarkedAnswer]) ->
     """Return the mark for an exercise with no answer. If a file was tried as a guess, its verdict is kept."""
     exercise, entry = loaded.exercise, loaded.reference.program.entry
     wanted = f"a function like {entry.name}({', '.join(entry.parameters)})" if entry.name else "a script"
-    message = f"The submission has no code for {exercise.name}: {wanted}, in a .m, .py or .ipynb file. "
+    message = f"The submission has no code for {exercise.name}: {wanted}, in a .m, .mlx, .py or .ipynb file. "
     message += f"It holds {_listed(code.files)}." if code.files else "It is empty."
     message += "".join(f" {each.mark.file} was tried in its place: {each.mark.message}" for each in guesses)
     return not_run(exercise, "missing", message, verdict=gravest(each.mark.verdict for each in guesses))

@@ -193,3 +193,8 @@ def test_a_page_of_notes_can_use_the_files_that_it_writes(write, language, file,
     page = write("page.md", f"```{language}\n%%file {file}\n```\n\n```{language}\n{use}\n```\n\n```output\n8\n```\n")
     done = cli("notes", page)
     assert done.returncode == 0, done.stdout
+
+
+def test_run_runs_all_of_a_script(notebook, against, write):
+    write("other.py", "a = 2\nprint(a * 3)\nif __name__ == '__main__':\n    b = a * 4")
+    assert against(notebook("%run other.py", "b + 1"), 6, 9).verdict == "match"

@@ -140,3 +140,12 @@ def test_a_helper_is_not_hidden_by_a_stand_in_of_its_name(write):
     write("tabulate.py", "def double(x):\n    return 2 * x")
     pair = write("a.m", "disp(2 * 3)"), write("a.py", "from tabulate import double\nprint(double(3))")
     assert gdbridge.compare(*pair).verdict == "match"
+
+
+def test_python_2_input_sees_the_names_of_its_caller(compared):
+    assert compared("disp(pi / 4)", "from math import pi\nprint input()", answers=("pi/4",)).verdict == "match"
+
+
+def test_a_made_up_value_is_no_text_either(compared):
+    python = HEAD + "def f(a):\n  return str(plt.ylim()[1])"
+    assert compared("function y = f(a)\ny = '1.0';\nend", python, {"a": "1"}).verdict == "unsure"

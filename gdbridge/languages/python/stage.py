@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.languages.notebooks import RUN
 from gdbridge.languages.outline import Loop, PrintCall, Recording, Source, Staged
 from gdbridge.languages.program import Program
 from gdbridge.languages.python.needed import borrowed, needed
@@ -30,7 +31,9 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
     print_calls: list[PrintCall] = []
     for name, source in origins.items():
         tree = syntax_tree(source)
-        if name != ENTRY:
+        if name.startswith(RUN) and program.is_script:
+            tree.body = top_level(tree.body)
+        elif name != ENTRY:
             body = [node for node in tree.body if not is_main_guard(node)]
             tree.body = needed(body, borrowed(program) - supplied, frozenset())
         elif program.is_script:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from gdbridge.execution import wire
+from gdbridge.languages.python.worker import placeholders
 from gdbridge.model.value import EXACT_LIMIT, Array, Formula, Opaque, Sparse, Value, is_whole
 
 _SHAPES: dict[str, Any] = {"flat": -1, "column": (-1, 1), "row": (1, -1)}
@@ -116,6 +117,8 @@ def as_value(value: Any, depth: int = 0, consume: bool = True) -> Value:
     def entries(values: Any) -> tuple[Value, ...]:
         return tuple(as_value(entry, depth + 1, consume) for entry in values)
 
+    if isinstance(value, placeholders.Placeholder) or (isinstance(value, str) and placeholders.TEXT in value):
+        return Opaque(placeholders.WHAT)
     if value is None or isinstance(value, str):
         return value and str(value)
     if depth > _DEPTH_LIMIT:

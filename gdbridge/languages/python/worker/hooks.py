@@ -3,6 +3,7 @@
 import functools
 import io
 import math
+import sys
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -52,7 +53,7 @@ class Hooks(io.TextIOBase):
         "long": int,
         "unicode": str,
         "raw_input": lambda prompt="": input(prompt),
-        "input": lambda prompt="": eval(input(prompt)),
+        "input": lambda prompt="": eval(input(prompt), sys._getframe(1).f_globals, sys._getframe(1).f_locals),
     }
 
     def __init__(self, answers: list[str], printed_limit: int) -> None:
