@@ -25,6 +25,7 @@ class OptionArguments(TypedDict, total=False):
     trace: Sequence[str]
     rtol: float | None
     atol: float | None
+    python: str | Path | None
     progress: Callable[[str], None]
 
 
@@ -46,6 +47,7 @@ class Options:
     trace: Sequence[str] = ()  # "a=b" pairs two step variables; "none" compares outputs only
     rtol: float | None = None
     atol: float | None = None
+    python: str | Path | None = None  # runs the user's Python code; docs/environments.md says what does otherwise
     progress: Callable[[str], None] = lambda doing: None
 
     @property

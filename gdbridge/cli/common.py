@@ -27,6 +27,18 @@ def _settings(_context: click.Context, _parameter: click.Parameter, settings: tu
     return {name.strip(): value for name, _, value in (setting.partition("=") for setting in settings)}
 
 
+def _python(_context: click.Context, _parameter: click.Parameter, named: str | None) -> str | None:
+    """Return --python as an absolute path, so that a wrong one is refused once and before any work."""
+    if named is None:
+        return None
+    from gdbridge.execution.environments import named_executable
+
+    return named_executable(named)
+
+
+python_option = click.option(
+    "--python", metavar="PATH", callback=_python, help="The Python, or its environment's folder, that runs your code."
+)
 _OPTIONS = {
     "inputs": click.option(
         "--set",
@@ -75,6 +87,7 @@ _OPTIONS = {
     "atol": click.option(
         "--atol", type=click.FloatRange(0, 1e300), metavar="X", help="An absolute tolerance, likewise."
     ),
+    "python": python_option,
     "form": click.option(
         "--format", "form", type=click.Choice(list(FORMATS)), help="Default: by --output's ending, else text."
     ),

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from gdbridge.cli.common import python_option
 from gdbridge.exercise import catalog
 
 
@@ -35,12 +36,13 @@ def list_exercises(folder: Path | None) -> None:
 
 
 @click.command()
-def doctor() -> int:
+@python_option
+def doctor(python: str | None) -> int:
     """Check the installation, with a round trip through Octave and Python."""
     from gdbridge.doctor import findings
 
     status = 0
-    for healthy, text in findings():
+    for healthy, text in findings(python):
         click.echo(f"{'ok' if healthy else 'note' if healthy is None else 'FAILED':7}{text}")
         status = 2 if healthy is False else status
     return status

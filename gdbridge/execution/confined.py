@@ -17,7 +17,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
-from gdbridge.execution.sandbox import STAGED, NoSandbox, Sandbox
+from gdbridge.execution.interpreter import Interpreter
+from gdbridge.execution.sandbox import STAGED, NoSandbox, Sandbox, refusal
 from gdbridge.files import MEGABYTE
 from gdbridge.languages.outline import Language
 
@@ -33,11 +34,13 @@ def _starting_thread(_pid: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1)
 
 
-def _start(sandbox: Sandbox, language: Language, folder: Path, status: int) -> "subprocess.Popen[bytes]":
+def _start(
+    sandbox: Sandbox, language: Language, python: Interpreter, folder: Path, status: int
+) -> "subprocess.Popen[bytes]":
     try:
         return subprocess.Popen(
-            sandbox.command(language, folder, status),
-            env=sandbox.environment(language, folder),
+            sandbox.command(language, python, folder, status),
+            env=sandbox.environment(language, python, folder),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -51,7 +54,7 @@ def _start(sandbox: Sandbox, language: Language, folder: Path, status: int) -> "
 class ConfinedProcess:
     """An Octave or a Python that runs in a sandbox. `partial(ConfinedProcess, sandbox)` is a Launcher."""
 
-    def __init__(self, sandbox: Sandbox, language: Language, folder: Path) -> None:
+    def __init__(self, sandbox: Sandbox, language: Language, python: Interpreter, folder: Path) -> None:
         self._folder = folder
         self._space = sandbox.space
         self._sent: set[str] = set()
@@ -65,12 +68,13 @@ class ConfinedProcess:
         with open(status, "rb") as told:
             with open(writing_end, "wb"):
                 self._child = (
-                    _starting_thread(os.getpid()).submit(_start, sandbox, language, folder, writing_end).result()
+                    _starting_thread(os.getpid())
+                    .submit(_start, sandbox, language, python, folder, writing_end)
+                    .result()
                 )
             assert self._child.stdout
             if (greeting := self._child.stdout.readline()) != b"\n":
-                said = (greeting + self._child.communicate()[0]).decode(errors="replace")
-                raise NoSandbox(f'bubblewrap fails with "{" ".join(said.split())[:300]}"')
+                raise refusal((greeting + self._child.communicate()[0]).decode(errors="replace"))
             self._init: int = json.load(told)["child-pid"]
         try:
             self._inside = os.open(f"/proc/{self._init}/root{folder}", os.O_RDONLY | os.O_DIRECTORY)

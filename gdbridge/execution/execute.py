@@ -33,9 +33,11 @@ def execute(
     timeout: float,
     answers: Sequence[str],
     recording: Recording,
+    python: str | Path | None,
 ) -> Reply:
     """Run `count` cases, and return the driver's reply."""
     supplied = frozenset(b.name for b in calling.bindings if b.outer and program.language == "python")
+    choice = session.python_for(program, python)
 
     def make_stage(base: Path) -> tuple[Path, Staged]:
         folder = base.joinpath(*["work"] * DEPTH)
@@ -43,7 +45,7 @@ def execute(
         return folder, stage(program, folder, recording, supplied)
 
     try:
-        worker = session.worker(program.language, program.owner)
+        worker = session.worker(program.language, program.owner, choice.python)
         with worker.lock:
             recorded = tuple(loop.recorded for loop in recording.loops)
             folder, staged = worker.staged((program, recorded, recording.prints, supplied), make_stage)
@@ -57,10 +59,10 @@ def execute(
             worker.last_stage = folder
             columns, seconds = worker.exchange(request, timeout)
     except Lost as lost:
-        return Reply(program, count, failure=_explain_loss(program, lost))
+        return Reply(program, choice, count, failure=_explain_loss(program, lost))
     except OSError as error:
         raise GdbridgeError(f"Scratch space for {program.title} cannot be written: {error.strerror}.") from None
-    return Reply(program, count, columns, seconds, recording, staged, str(folder))
+    return Reply(program, choice, count, columns, seconds, recording, staged, str(folder))
 
 
 def _column_name(binding: Binding) -> str:

@@ -90,9 +90,12 @@ def main() -> None:
     """Handle orders from standard input until it ends, then kill every Octave and exit."""
     os.environ["GDBRIDGE_DRIVER"] = str(DRIVER)
     gc.disable()  # until oct2py is imported, since collecting would take a tenth of the import's time
+    # On Windows, loading NumPy's libraries can hang while another thread waits on standard input itself.
+    orders = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     host = Host()
     threading.Thread(target=host.start_session, args=(True,), daemon=True).start()
-    for line in sys.stdin:
+    for line in orders:
         threading.Thread(target=host.handle, args=(json.loads(line),), daemon=True).start()
     from gdbridge.execution.processes import family
 

@@ -4,7 +4,7 @@ import atexit
 import contextlib
 import itertools
 import json
-import shlex
+import sys
 import threading
 from concurrent.futures import Future
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution import install, scratch
-from gdbridge.execution.processes import PYTHON, child_environment, kill_tree, start
+from gdbridge.execution.processes import child_environment, kill_tree, start
 
 _START_LIMIT = 120  # seconds
 
@@ -21,17 +21,11 @@ class _Host:
     """The connection to the process that holds oct2py."""
 
     def __init__(self) -> None:
-        executable, folder = install.executable(), scratch.new_folder()
+        for_oct2py, folder = install.oct2py_environment(), scratch.new_folder()
         (folder / "exchange").mkdir()
         environment = {k: v for k, v in child_environment(folder).items() if not k.startswith("OCT2PY_")}
-        environment |= install.environment() | {
-            # oct2py starts Octave once just to ask its version, with no options but those given here.
-            "OCTAVE_EXECUTABLE": shlex.join([executable.as_posix(), *install.OPTIONS]),
-            "OCTAVE_CLI_OPTIONS": "",
-            "OCT2PY_LOAD_OCTAVERC": "false",
-            "OCT2PY_TEMP_DIR": str(folder / "exchange"),
-        }
-        command = [*PYTHON, "-m", "gdbridge.execution.oct2py_host"]
+        environment |= for_oct2py | {"OCT2PY_TEMP_DIR": str(folder / "exchange")}
+        command = [sys.executable, "-P", "-m", "gdbridge.execution.oct2py_host"]
         self.child = start(command, folder, environment)
         self.waiting: dict[int, Future[dict[str, Any]]] = {}
         self.ids = itertools.count()

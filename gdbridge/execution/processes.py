@@ -2,19 +2,22 @@
 
 import contextlib
 import os
+import shlex
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol
 
 import psutil
 
-from gdbridge.languages.outline import Language
-
-# -P keeps the current folder off the path, where a user's numpy.py would be found.
-PYTHON = [sys.executable, "-P"]
+# The arguments of Popen that keep Ctrl-C from a child, so that it reaches only gdbridge, which then cleans up.
+DETACHED: dict[str, Any]
+if sys.platform == "win32":
+    DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    DETACHED = {"start_new_session": True}
 
 
 class Process(Protocol):
@@ -27,10 +30,6 @@ class Process(Protocol):
         """Send a request. Return an event that is set when it is answered or the process is lost."""
 
     def close(self) -> None: ...
-
-
-Launcher: TypeAlias = Callable[[Language, Path], Process]
-"""Starts a process that may write in the given folder."""
 
 
 class PipedProcess:
@@ -74,10 +73,7 @@ class PipedProcess:
 
 
 def start(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> "subprocess.Popen[bytes]":
-    """Start a child process with pipes to its input and output.
-
-    It gets a session of its own, so that Ctrl-C reaches only gdbridge, which then cleans up.
-    """
+    """Start a child process with pipes to its input and output."""
     return subprocess.Popen(
         command,
         cwd=folder,
@@ -85,7 +81,7 @@ def start(command: Sequence[str], folder: Path, environment: Mapping[str, str]) 
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        **DETACHED,
     )
 
 
@@ -94,12 +90,13 @@ def child_environment(folder: Path) -> dict[str, str]:
 
     BLAS gets one thread by default. Two sides run at once on small matrices, where more only cost start-up time.
     """
-    return {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **os.environ, "TMPDIR": str(folder)}
+    temporary = dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder))
+    return {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **os.environ, **temporary}
 
 
-def python_command() -> list[str]:
-    """Return the command that starts the Python worker."""
-    return [*PYTHON, "-m", "gdbridge.languages.python.worker"]
+def command_line(words: Sequence[str]) -> str:
+    """Return a command as the user would type it in this system's shell."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def family(pid: int) -> list[psutil.Process]:

@@ -1,5 +1,6 @@
 """Reading a driver's reply as runs."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,10 +10,13 @@ from pathlib import PurePath
 import numpy as np
 
 from gdbridge.execution import wire
+from gdbridge.execution.environments import Choice
+from gdbridge.execution.interpreter import Interpreter
 from gdbridge.execution.printed_values import PrintReader
 from gdbridge.execution.recorded_steps import recorded_steps
 from gdbridge.languages.outline import Recording, Staged
 from gdbridge.languages.program import Program
+from gdbridge.languages.python.worker.loading import SUFFIX
 from gdbridge.languages.scripts import variables_of
 from gdbridge.languages.staging import OCTAVE_SCRIPT
 from gdbridge.model.run import Origin, Run
@@ -26,6 +30,7 @@ class Reply:
     """Columns over all cases, named out.NAME, step.LOOP.NAME, history.LOOP.NAME, prints, error and so on."""
 
     program: Program
+    choice: Choice
     count: int
     raw: Mapping[str, wire.Column] = field(default_factory=dict)
     seconds: float = 0.0
@@ -42,16 +47,24 @@ class Reply:
     def _print_reader(self) -> PrintReader:
         return PrintReader(self.program, self.staged.print_calls)
 
+    @cached_property
+    def _notes(self) -> tuple[str, ...]:
+        return self.choice.notes(self.program.source.path.name)
+
     def runs(self) -> list[Run]:
         return [self.run(case) for case in range(self.count)]
 
     def run(self, case: int) -> Run:
         if self.failure:
-            return Run(error=self.failure, fatal=True)
+            return Run(error=self.failure, fatal=True, notes=self._notes)
         try:
-            return self._run({name: column[case] for name, column in self.columns.items() if column.has(case)})
+            items = {name: column[case] for name, column in self.columns.items() if column.has(case)}
+            run = self._run(items)
         except (ValueError, IndexError):  # the user's code can write to the reply
-            return Run(error=f"{self.program.title} gave a result that cannot be read.")
+            return Run(error=f"{self.program.title} gave a result that cannot be read.", notes=self._notes)
+        idioms = found if isinstance(found := items.get("old_numpy"), tuple) else ()
+        notes = (*self._notes, *("{} {}.".format(*self._placed(str(idiom))) for idiom in idioms))
+        return replace(run, notes=notes) if notes else run
 
     def same_endings(self, cases: Array, other: "Reply", its_cases: Array) -> Array:
         """Return whether each case's outputs have the very same bits as those of a case of another reply.
@@ -98,6 +111,11 @@ class Reply:
 
     def _explain(self, report: str) -> str:
         """Return the error with the user's own file and line, and no frame of ours."""
+        place, message = self._placed(report)
+        return f"{place}: {message}.{_remedy(message, self.choice.python)}"
+
+    def _placed(self, report: str) -> tuple[str, str]:
+        """Return the place in the user's files that a driver's report is about, and its message."""
         head, _, message = f"\n{report}".partition("\n\n")
         frames = [line.rpartition("\t")[::2] for line in head.splitlines()]
         if parse_error := re.search(r"near line (\d+)(?:, column \d+)? (?:of|in) file '?(.+?\.m)", message):
@@ -107,13 +125,14 @@ class Reply:
         place = self.program.source.place(self.program.entry.line)
         for file, line in frames:
             name = PurePath(file).stem
-            if name in self.staged.origins and (file.endswith(".staged") or self.folder in file) and line.isdigit():
+            is_staged = file.endswith(SUFFIX) or os.path.normcase(self.folder) in os.path.normcase(file)
+            if name in self.staged.origins and is_staged and line.isdigit():
                 source = self.staged.origins[name]
                 place = source.place(min(int(line) - (name == OCTAVE_SCRIPT), len(source.text.splitlines())))
                 break
-        message = " ".join(message.replace(self.folder + "/", "").split())[:600]
+        message = " ".join(message.replace(self.folder + os.sep, "").split())[:600]
         message = re.sub(r" near line \d+, column \d+| Please read <https.*", "", message).rstrip(".:")
-        return f"{place}: {message}.{_remedy(message)}"
+        return place, message
 
 
 def _squeezed(value: Value) -> Value:
@@ -153,11 +172,13 @@ def _with_arguments(run: Run, kept: Mapping[str, Value], changed: list[str]) -> 
     return replace(run, outputs={**run.outputs, **kept}, origins={**shown, **origins})
 
 
-def _remedy(message: str) -> str:
+def _remedy(message: str, python: Interpreter) -> str:
     if undefined := re.match(r"'(\w+)' undefined$", message):
         return f" If it is a function, put {undefined[1]}.m beside the file; if a variable, set it first."
-    if missing := re.search(r"No module named '(\w+)", message):
-        return f" Put {missing[1]}.py beside the file, or install the package where gdbridge is installed."
+    if missing := re.search(r"No module named '(\w+)'", message):
+        return (
+            f" Put {missing[1]}.py beside the file, or install the package with: {python.install_command(missing[1])}"
+        )
     if message.startswith("NameError"):
         return " Define it in the file, or pass it as an argument."
     return ""

@@ -2,17 +2,17 @@
 
 import importlib.util
 import os
+import re
 import shutil
-import site
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution import install, scratch
-from gdbridge.execution.processes import python_command
+from gdbridge.execution.interpreter import WORKER, Interpreter, ours
 from gdbridge.files import MEGABYTE
 from gdbridge.languages import usage
 from gdbridge.languages.outline import Language
@@ -27,18 +27,38 @@ _WORKER_CODE = """
 """.split()  # noqa: SIM905
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/nix/store")
 _NOBODY = "65534"
+_APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_REQUIREMENTS = (
+    "It takes Linux, user namespaces, and bubblewrap 0.8 or later (sudo apt-get install bubblewrap, sudo dnf install"
+    " bubblewrap, or conda install -c conda-forge bubblewrap). On macOS or Windows use a Linux virtual machine or"
+    " WSL 2."
+)
 
 
 class NoSandbox(GdbridgeError):
     """The error for a sandbox that cannot be set up. It is this machine's fault, never the confined code's."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, remedy: str = _REQUIREMENTS) -> None:
         super().__init__(
-            f"There is no sandbox to run other people's code in: {reason}. It takes Linux, user namespaces, and"
-            " bubblewrap 0.8 or later (sudo apt-get install bubblewrap, sudo dnf install bubblewrap, or conda install"
-            " -c conda-forge bubblewrap). On macOS or Windows use a Linux virtual machine or WSL 2. To run the code"
+            f"There is no sandbox to run other people's code in: {reason}. {remedy} To run the code"
             " with all your own rights instead, give --no-sandbox."
         )
+
+
+def refusal(said: str) -> NoSandbox:
+    """Return the error for a bubblewrap that fails with these words, naming AppArmor if that is what stops it."""
+    reason = f'bubblewrap fails with "{" ".join(said.split())[:300]}"'
+    is_restricted = _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_text().strip() == "1"
+    if not (is_restricted and re.search(r"(?i)(uid map|loopback|namespace).*permi|permi.*namespace", said)):
+        return NoSandbox(reason)
+    profile = (
+        f'abi <abi/4.0>, profile gdbridge-bwrap "{os.path.realpath(_tool("bwrap"))}" flags=(unconfined) {{ userns, }}'
+    )
+    return NoSandbox(
+        f"{reason}, because AppArmor denies it user namespaces, as it does by default from Ubuntu 24.04",
+        f"Allow them for bubblewrap with: echo '{profile}' | sudo tee /etc/apparmor.d/gdbridge-bwrap"
+        " && sudo apparmor_parser -r /etc/apparmor.d/gdbridge-bwrap\n",
+    )
 
 
 @dataclass(frozen=True)
@@ -50,6 +70,7 @@ class Sandbox:
     space: int = 256 * MEGABYTE  # bytes in each writable folder
     processes: int = 32  # threads count too
     optimisers: bool = True  # whether Octave registers its optimisers' options, a fifth of its start-up time
+    _views: dict[Interpreter | None, list[str]] = field(default_factory=dict, init=False, compare=False)
 
     def suited_to(self, program: Program) -> "Sandbox":
         """Return the sandbox that starts quickest and still serves this program."""
@@ -59,7 +80,7 @@ class Sandbox:
     def _without_optimisers(self) -> "Sandbox":
         return replace(self, optimisers=False)
 
-    def command(self, language: Language, folder: Path, status_descriptor: int) -> list[str]:
+    def command(self, language: Language, python: Interpreter, folder: Path, status_descriptor: int) -> list[str]:
         """Return the command that starts this language's worker in the sandbox.
 
         The command prints an empty line once the sandbox is set up. Inside it, `folder` is empty and lives in memory.
@@ -68,7 +89,7 @@ class Sandbox:
         command += ["--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"]
         command += ["--hostname", "sandbox", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
         writable = ["--perms", "0777", "--size", str(self.space), "--tmpfs"]
-        command += [*writable, "/tmp", *writable, "/dev/shm", *self._views[language]]
+        command += [*writable, "/tmp", *writable, "/dev/shm", *self._view_for(python if language == "python" else None)]
         command += [*_parents(folder), *writable, str(folder), "--ro-bind", str(folder), str(STAGED)]
         command += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(folder)]
         if _is_root():
@@ -78,21 +99,24 @@ class Sandbox:
         else:
             command += ["--unshare-user", "--disable-userns"]
         limits = [f"--as={self.memory}", f"--fsize={self.space}", f"--nproc={self.processes}", "--core=0"]
-        program = install.direct_command() if language == "octave" else [str(_interpreter()), *python_command()[1:]]
+        program = install.direct_command() if language == "octave" else [python.binary, str(WORKER)]
         return [*command, _tool("prlimit"), *limits, "/bin/sh", "-c", 'echo; exec "$@"', "sh", *program]
 
-    def environment(self, language: Language, folder: Path) -> dict[str, str]:
+    def environment(self, language: Language, python: Interpreter, folder: Path) -> dict[str, str]:
         """Return the sandbox's whole environment. None of the user's variables are passed on."""
         common = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "TMPDIR": str(folder), "LANG": "C.UTF-8"}
         common |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
         if language == "octave":
             return common | install.environment()
-        path = os.pathsep.join(map(str, [_PACKAGE.parent, *_site_folders()]))
-        return common | {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
+        return common | {"PYTHONPATH": python.site_folders, "PYTHONHASHSEED": "0"}
 
-    @cached_property
-    def _views(self) -> dict[Language, list[str]]:
-        """The mount arguments for each language."""
+    def _view_for(self, python: Interpreter | None) -> list[str]:
+        """Return the mount arguments for a Python, or for Octave if there is none."""
+        if python not in self._views:
+            self._views[python] = self._view(list(_python_files(python))) if python else self._octave_view()
+        return self._views[python]
+
+    def _octave_view(self) -> list[str]:
         octave = self._view(list(_octave_files()))
         if not self.optimisers:
             empty = scratch.new_folder() / "PKG_ADD"
@@ -100,7 +124,7 @@ class Sandbox:
             empty.chmod(0o644)
             for script in _octave_prefix().glob("share/octave/*/m/optimization/PKG_ADD"):
                 octave += ["--ro-bind", str(empty), str(script)]
-        return {"octave": octave, "python": self._view(list(_python_files()))}
+        return octave
 
     def _view(self, needed: list[Path]) -> list[str]:
         """Return the mount arguments that show the system and the needed files, and hide the private ones.
@@ -108,7 +132,8 @@ class Sandbox:
         The outermost mounts come first, so that the innermost rule, shown or hidden, decides for each file.
         """
         hidden = [Path.home(), scratch.root(), _PACKAGE, _PACKAGE.parent / "octave", _PACKAGE.parent / "python_ref"]
-        hidden += [*(folder / "gdbridge" for folder in _site_folders()), *self.private]
+        hidden += [*_site_folders(ours()), *self.private]
+        hidden += [folder / "gdbridge" for folder in needed if folder.name.endswith("-packages")]
         if (_PACKAGE.parent / "pyproject.toml").exists():  # a checkout, whose tests and history hold the answers too
             hidden.append(_PACKAGE.parent)
         wanted = {path.resolve(): False for path in hidden} | dict.fromkeys([*map(Path, _SYSTEM), *needed], True)
@@ -139,22 +164,17 @@ def _octave_files() -> Iterator[Path]:
     yield from (prefix / "bin").glob("octave*")
 
 
-def _python_files() -> Iterator[Path]:
-    yield from (_interpreter(), *(Path(sys.base_prefix).resolve() / part for part in ("lib", "lib64")))
-    yield from _site_folders()
+def _python_files(python: Interpreter) -> Iterator[Path]:
+    yield from (Path(python.binary), *(Path(python.base_prefix, part) for part in ("lib", "lib64")))
+    yield from _site_folders(python)
     for part in _WORKER_CODE:
         yield _PACKAGE / part
         if part.endswith(".py"):
             yield Path(importlib.util.cache_from_source(str(_PACKAGE / part)))
 
 
-def _interpreter() -> Path:
-    return Path(sys.executable).resolve()
-
-
-def _site_folders() -> list[Path]:
-    folders = [site.getusersitepackages(), *site.getsitepackages()]
-    return [Path(folder).resolve() for folder in sys.path if folder in folders]
+def _site_folders(python: Interpreter) -> list[Path]:
+    return [Path(folder) for folder in python.site_folders.split(os.pathsep) if folder]
 
 
 def _tool(name: str) -> str:

@@ -8,6 +8,8 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from gdbridge.execution.processes import DETACHED
+
 # A helper process runs this to remove the folder. Its input ends when this process does, even by SIGKILL.
 # It then waits briefly, so that the workers end first.
 _CLEANER = "import sys; sys.stdin.read(); import shutil, time; time.sleep(0.5); shutil.rmtree(sys.argv[1], True)"
@@ -22,7 +24,7 @@ def root() -> Path:
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        **DETACHED,
     )
 
     @atexit.register

@@ -1,5 +1,6 @@
 """The processes of one command: started on demand, watched from outside, and never left behind."""
 
+import contextlib
 import os
 import shutil
 import stat
@@ -7,28 +8,27 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Hashable, Mapping
+from functools import cache, partial
 from pathlib import Path
 from types import TracebackType
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from gdbridge.execution import scratch, wire
+from gdbridge.execution.environments import Choice, choose_python
+from gdbridge.execution.interpreter import WORKER, Interpreter, ours
 from gdbridge.execution.oct2py_session import Oct2PySession
-from gdbridge.execution.processes import (
-    Launcher,
-    PipedProcess,
-    Process,
-    child_environment,
-    memory_readings,
-    python_command,
-)
+from gdbridge.execution.processes import PipedProcess, Process, child_environment, memory_readings
 from gdbridge.languages.outline import Language
+from gdbridge.languages.program import Program
 
 MEMORY_LIMIT = 4 << 30
 _REPLY_LIMIT = 2 << 30
 _WATCH_INTERVAL = 0.1
 T = TypeVar("T")
+Launcher: TypeAlias = Callable[[Language, Interpreter, Path], Process]
+"""Starts an Octave, or the given Python, that may write in the given folder."""
 
 
 class Lost(Exception):
@@ -39,17 +39,17 @@ class Lost(Exception):
         self.timed_out = timed_out
 
 
-def launch_unconfined(language: Language, folder: Path) -> Process:
+def launch_unconfined(language: Language, python: Interpreter, folder: Path) -> Process:
     """Start an Octave or a Python with the user's own rights and no sandbox."""
     if language == "octave":
         return Oct2PySession()
-    return PipedProcess(python_command(), folder, child_environment(folder))
+    return PipedProcess([python.executable, str(WORKER)], folder, child_environment(folder))
 
 
 class Worker:
     """One process with its folder. A lost process is replaced at the next request."""
 
-    def __init__(self, language: Language, launch: Launcher, memory_limit: int) -> None:
+    def __init__(self, language: Language, launch: Callable[[Path], Process], memory_limit: int) -> None:
         self.language = language
         self.folder = scratch.new_folder()
         self.lock = threading.RLock()
@@ -58,7 +58,7 @@ class Worker:
         self._memory_limit = memory_limit
         self._stages: dict[Hashable, object] = {}
         self._closed = False
-        self._process: Process | None = launch(language, self.folder)
+        self._process: Process | None = launch(self.folder)
 
     def staged(self, key: Hashable, make: Callable[[Path], T]) -> T:
         """Call `make` on a new folder and return its result, which is cached by `key`."""
@@ -75,7 +75,7 @@ class Worker:
         """
         if self._closed:
             raise Lost("was stopped")
-        process = self._process = self._process or self._launch(self.language, self.folder)
+        process = self._process = self._process or self._launch(self.folder)
         run_id = uuid.uuid4().hex
         request, reply = self.folder / run_id, self.folder / f"{run_id}.reply"
         with request.open("xb") as file:
@@ -95,8 +95,9 @@ class Worker:
             self._end_process()
             raise
         finally:
-            request.unlink(missing_ok=True)
-            reply.unlink(missing_ok=True)
+            for path in (request, reply):
+                with contextlib.suppress(OSError):  # on Windows, a process that is being ended may still hold it
+                    path.unlink()
 
     def _read(self, reply: Path, run_id: str) -> dict[str, wire.Column]:
         # User code can write here, so the reply may be a link, a pipe or nonsense.
@@ -130,18 +131,26 @@ class Session:
     def __init__(self, launch: Launcher = launch_unconfined, memory_limit: int = MEMORY_LIMIT) -> None:
         self._launch = launch
         self._memory_limit = memory_limit
-        self._workers: dict[tuple[Language, str], Worker] = {}
+        self._workers: dict[tuple[Language, str, Interpreter], Worker] = {}
+        self._choose_python = cache(choose_python)
         self._lock = threading.Lock()
         self._closed = False
 
-    def worker(self, language: Language, owner: str) -> Worker:
+    def python_for(self, program: Program, named: str | Path | None) -> Choice:
+        """Return the Python that runs a program, given the user's --python."""
+        if program.language != "python":
+            return Choice(ours())
+        return self._choose_python(program.source.path.absolute().parent, named)
+
+    def worker(self, language: Language, owner: str, python: Interpreter | None = None) -> Worker:
         """Return this owner's worker, starting it if needed. Asking early lets it start while other work goes on."""
+        key = language, owner, python or ours()
         with self._lock:
             if self._closed:
                 raise Lost("was stopped")
-            if (language, owner) not in self._workers:
-                self._workers[language, owner] = Worker(language, self._launch, self._memory_limit)
-            return self._workers[language, owner]
+            if key not in self._workers:
+                self._workers[key] = Worker(language, partial(self._launch, language, key[2]), self._memory_limit)
+            return self._workers[key]
 
     def close(self) -> None:
         with self._lock:

@@ -107,6 +107,7 @@ class Side:
             timeout=timeout,
             answers=self.options.answers,
             recording=recording,
+            python=self.options.python,
         )
         self._seconds[0] = max(self.seconds, 0 if traced else reply.seconds)
         return reply
@@ -167,7 +168,7 @@ def _under_names(run: Run, names: Sequence[str]) -> Run:
     """Return a truth's run with just these outputs. It gives a dict of them, a tuple, or None for no answer."""
     values = list(run.outputs.values())
     if all(value is None for value in values):
-        return Run()
+        return Run(notes=run.notes)
     if len(values) == 1 and isinstance(record := values[0], Mapping) and (keys := match_names(names, record)):
         values = [record[keys[name]] if name in keys else NOT_GIVEN for name in names]
     values = [value.squeeze() if isinstance(value, np.ndarray) else value for value in values]

@@ -15,13 +15,18 @@ two numbers, and text is UTF-8 bytes. Any other value is a list of its own, and 
     INTEGERS the sizes, and the elements in hexadecimal digits, for those that a double cannot hold
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
 from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sparse, Value
+
+if TYPE_CHECKING:
+    from typing import TypeAlias
 
 ABSENT, REAL, COMPLEX, TEXT, OPAQUE, FORMULA, NONE, LIST, RECORD, TYPED, SPARSE, INTEGERS, LOOKUP = range(13)
 TYPES = {"double": "float64", "single": "float32", "logical": "bool"}
@@ -106,22 +111,23 @@ def _textual(kind: int, text: str) -> Value:
     return text if kind == TEXT else Opaque(text)
 
 
-def _composed(kind: int, parts: list[Value]) -> Value:
+def _composed(kind: int, parts: list[Any]) -> Value:
     if kind == LIST:
         return tuple(parts)
-    if kind in (RECORD, LOOKUP):
-        return (dict if kind == RECORD else Lookup)(
-            zip(map(str, parts[: len(parts) // 2]), parts[len(parts) // 2 :], strict=True)
-        )
-    match parts:
-        case [str(name), np.ndarray() as sizes, np.ndarray() as numbers] if kind == TYPED:
-            typed = numbers if name == "double" else numbers.astype(TYPES[name])
-            return typed.reshape(_shape(sizes), order="F")
-        case [np.ndarray() as sizes, np.ndarray() as places, np.ndarray() as numbers] if kind == SPARSE:
-            rows, columns = _shape(sizes)
-            return Sparse((rows, columns), places.astype(np.int64).reshape(numbers.size), numbers.ravel())
-        case [np.ndarray() as sizes, str(digits)] if kind == INTEGERS:
-            return np.array([int(word, 16) for word in digits.split()], object).reshape(_shape(sizes), order="F")
+    if kind in (RECORD, LOOKUP) and len(parts) % 2 == 0:
+        return (dict if kind == RECORD else Lookup)(zip(map(str, parts[: len(parts) // 2]), parts[len(parts) // 2 :]))
+    layout = kind, *map(type, parts)
+    if layout == (TYPED, str, np.ndarray, np.ndarray):
+        name, sizes, numbers = parts
+        typed: Array = numbers if name == "double" else numbers.astype(TYPES[name])
+        return typed.reshape(_shape(sizes), order="F")
+    if layout == (SPARSE, np.ndarray, np.ndarray, np.ndarray):
+        sizes, places, numbers = parts
+        rows, columns = _shape(sizes)
+        return Sparse((rows, columns), places.astype(np.int64).reshape(numbers.size), numbers.ravel())
+    if layout == (INTEGERS, np.ndarray, str):
+        sizes, digits = parts
+        return np.array([int(word, 16) for word in digits.split()], object).reshape(_shape(sizes), order="F")
     raise ValueError("an item is malformed")
 
 
@@ -190,7 +196,7 @@ def _encode_list(items: Items) -> list[Array]:
     return [heads, *(data for _, data in encoded if data is not None)]
 
 
-def _encode(item: "Value | Absent") -> tuple[tuple[int, ...], Array | None]:
+def _encode(item: Value | Absent) -> tuple[tuple[int, ...], Array | None]:
     """Return an item's head and its elements."""
     if isinstance(item, np.ndarray):
         if item.ndim <= 2 and item.dtype == np.float64:
@@ -203,7 +209,7 @@ def _encode(item: "Value | Absent") -> tuple[tuple[int, ...], Array | None]:
         return _nested(
             TYPED, [_OCTAVE_TYPE[item.dtype.name], sizes, column if np.iscomplexobj(item) else column.astype(float)]
         )
-    if isinstance(item, str | Opaque | Formula):
+    if isinstance(item, (str, Opaque, Formula)):
         kind = TEXT if isinstance(item, str) else OPAQUE if isinstance(item, Opaque) else FORMULA
         text = item.what if isinstance(item, Opaque) else str(item)
         data = np.frombuffer(text.encode(errors="replace"), np.uint8)

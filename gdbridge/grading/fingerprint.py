@@ -2,14 +2,14 @@
 
 import hashlib
 import io
+import os
 import shutil
 from dataclasses import fields
 from importlib.metadata import version
 
-import numpy as np
-
 from gdbridge.comparing.fitting import own_program
 from gdbridge.execution import install, scratch, wire
+from gdbridge.execution.interpreter import interpreter_at
 from gdbridge.grading.marker import Marker
 from gdbridge.grading.submission import Submission
 from gdbridge.languages.data_files import DEPTH, copy_data
@@ -22,7 +22,10 @@ def fingerprint(marker: Marker) -> str:
     # --set and --data count through the cases that they make.
     names = [field.name for field in fields(rules.options) if field.name not in ("progress", "inputs", "data")]
     parts: list[object] = [getattr(rules.options, name) for name in names]
-    parts += [version("gdbridge"), np.__version__, install.executable().resolve(), rules.memory, bool(rules.sandbox)]
+    python = interpreter_at(str(rules.options.python))
+    # Installing a package changes its folder's time, and may turn a failed submission into a right one.
+    parts += [python, [os.stat(folder).st_mtime_ns for folder in python.site_folders.split(os.pathsep) if folder]]
+    parts += [version("gdbridge"), install.executable().resolve(), rules.memory, bool(rules.sandbox)]
     for loaded in marker.exercises:
         exercise = loaded.exercise
         parts.append(exercise.model_dump_json(exclude={"path"}))

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from typing import Any
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution import scratch
+from gdbridge.execution.environments import named_executable
 from gdbridge.execution.sandbox import NoSandbox, Sandbox
 from gdbridge.exercise import catalog
 from gdbridge.exercise.definition import Exercise, course, load_exercise
@@ -51,7 +53,7 @@ def grade_class(
     folder = results or _beside(source)
     private = (real_path(source), real_path(folder), *(exercise.path.parent for exercise in exercises))
     sandbox = Sandbox(private, memory * MEGABYTE) if confined else None
-    options = replace(options, data=options.data and Path(options.data).absolute())
+    options = replace(options, data=options.data and Path(options.data).absolute(), python=_python(options, source))
     marker = Marker(Rules(exercises, options, sandbox, memory * MEGABYTE))
     with contextlib.ExitStack() as tidy:
         unpacked = scratch.new_folder()
@@ -161,6 +163,16 @@ def _exercises(targets: Sequence[str | Path]) -> tuple[Exercise, ...]:
         if (first := exercises.setdefault(exercise.name, exercise)) is not exercise:
             raise GdbridgeError(f"{first.path} and {exercise.path} are both named {first.name}. Rename one.")
     return tuple(exercises.values())
+
+
+def _python(options: Options, source: Path) -> str:
+    """Return the one Python for the whole class. With one named, none is looked for beside a submission's code."""
+    if not options.python:
+        return sys.executable
+    executable = named_executable(options.python)
+    if real_path(Path(executable).parent).is_relative_to(real_path(source)):
+        raise GdbridgeError(f"--python: {executable} lies among the submissions. Name an environment of your own.")
+    return executable
 
 
 def _beside(source: Path) -> Path:

@@ -73,9 +73,8 @@ class Comparison:
     def _failed(self, case: Case, runs: tuple[Run, Run]) -> Result:
         message = " ".join(dict.fromkeys(run.error for run in runs if run.error))
         printed = runs[0].printed, runs[1].printed
-        return Result.of(
-            case.name, "error", message, correspondence=self.correspondence, labels=self.labels, printed=printed
-        )
+        result = Result.of(case.name, "error", message, correspondence=self.correspondence, labels=self.labels)
+        return replace(result, printed=printed, notes=_notes_of([runs]))
 
     def _concluded(self, case: Case, compared: CaseComparison) -> Result:
         result = compared.result(case.name)
@@ -129,8 +128,14 @@ def as_called(reference: Side, candidate: Side, cases: Sequence[Case], inputs: I
 
 def _completed(link: Link, cases: Sequence[Case], inputs: Inputs) -> Comparison:
     sides = link.reference, link.candidate
-    runs = ended_well(_runs(*sides, cases))[:_STEP_LINKING_CASES]
-    return Comparison(*sides, with_steps(link.correspondence, sides, runs), cases, inputs, link.rivals)
+    runs = _runs(*sides, cases)
+    correspondence = with_steps(link.correspondence, sides, ended_well(runs)[:_STEP_LINKING_CASES])
+    correspondence = replace(correspondence, notes=(*correspondence.notes, *_notes_of(runs)))
+    return Comparison(*sides, correspondence, cases, inputs, link.rivals)
+
+
+def _notes_of(runs: Sequence[tuple[Run, Run]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(note for pair in runs for run in pair for note in run.notes))
 
 
 def _runs(reference: Side, candidate: Side, cases: Sequence[Case]) -> list[tuple[Run, Run]]:

@@ -59,6 +59,7 @@ class Run:
     random: bool = False
     fatal: bool = False  # the process was lost: a time-out, a crash, runaway memory
     no_steps: str = ""  # why `loops` has no variables
+    notes: tuple[str, ...] = ()  # on how it was run: in which Python, and with which idioms of an older NumPy
 
     @property
     def steps(self) -> dict[str, Series]:

@@ -1,11 +1,16 @@
 """Values: what programs take and give. A value is a tree whose leaves are numbers or text."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from typing import TypeAlias
 
 Array: TypeAlias = NDArray[Any]
 EXACT_LIMIT = 2**53  # a double holds every whole number up to this
@@ -59,7 +64,7 @@ def is_empty(value: Value) -> bool:
     """Return whether a value holds nothing, as [], '', {} and None do."""
     if isinstance(value, np.ndarray):
         return not value.size
-    return value is None or (isinstance(value, str | tuple | Mapping) and not value)
+    return value is None or (isinstance(value, (str, tuple, Mapping)) and not value)
 
 
 def floats_in(value: Value) -> Iterator[Array]:
@@ -68,7 +73,7 @@ def floats_in(value: Value) -> Iterator[Array]:
         yield value
     elif isinstance(value, Sparse):
         yield value.numbers
-    elif isinstance(value, tuple | Mapping):
+    elif isinstance(value, (tuple, Mapping)):
         for entry in value.values() if isinstance(value, Mapping) else value:
             yield from floats_in(entry)
 
@@ -86,6 +91,6 @@ def with_floats(value: Value, change: Callable[[Array], Array]) -> Value:
 
 def element_count(value: Value) -> int:
     """Return how many numbers a value holds."""
-    if isinstance(value, tuple | Mapping):
+    if isinstance(value, (tuple, Mapping)):
         return sum(map(element_count, value.values() if isinstance(value, Mapping) else value))
     return value.numbers.size if isinstance(value, Sparse) else value.size if isinstance(value, np.ndarray) else 0

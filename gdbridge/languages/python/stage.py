@@ -1,11 +1,11 @@
-"""Compiling a runnable copy of Python code. Every statement keeps its line number."""
+"""Writing a runnable copy of Python code. Every statement keeps its line number."""
 
 import ast
-import importlib.util
-import marshal
+import pickle
 from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.languages.outline import Loop, PrintCall, Recording, Source, Staged
@@ -18,6 +18,7 @@ from gdbridge.languages.python.parse import (
 )
 from gdbridge.languages.python.printing import PrintLogger, hook
 from gdbridge.languages.python.text import compiling, syntax_tree
+from gdbridge.languages.python.worker.loading import SUFFIX
 from gdbridge.languages.scripts import starting_values
 
 ENTRY = "gdbridge_entry"
@@ -25,7 +26,7 @@ _RANDOM = {"random", "rand", "randn", "randint", "default_rng", "RandomState", "
 
 
 def stage(program: Program, folder: Path, recording: Recording, supplied: frozenset[str]) -> Staged:
-    """Write each file as bytecode. A function gets only the top-level code that it needs, less `supplied`."""
+    """Write each file as a syntax tree. A function gets only the top-level code that it needs, less `supplied`."""
     origins = {**program.helpers, ENTRY: program.source}
     print_calls: list[PrintCall] = []
     for name, source in origins.items():
@@ -38,21 +39,29 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
             _show_cell_values(tree, source)
         else:
             tree.body = needed(top_level(tree.body), {program.entry.name}, supplied)
+        stem = name.replace(".", "/") + ("/__init__" if source.path.stem == "__init__" else "")
+        target = folder / (stem + SUFFIX)
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
             if recording.prints:
                 tree = PrintLogger(source, tree, print_calls).visit(tree)
             tree = ast.fix_missing_locations(_Instrument(source, recording.loops).visit(tree))
             with compiling():
-                code = compile(tree, f"{name}.staged", "exec", dont_inherit=True)
+                compile(tree, name, "exec", dont_inherit=True)  # some syntax errors show only now
+            with target.open("wb") as file:
+                _TreePickler(file, protocol=5).dump(tree)
         except SyntaxError as error:
             raise GdbridgeError(f"{source.place(error.lineno)}: syntax error: {error.msg}.") from None
         except RecursionError:
             raise GdbridgeError(f"{source.path.name} is nested too deeply to run.") from None
-        stem = name.replace(".", "/") + ("/__init__" if source.path.stem == "__init__" else "")
-        target = folder / f"{stem}.pyc"
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
     return Staged(origins, print_calls)
+
+
+class _TreePickler(pickle.Pickler):
+    """Writes nodes so that they are read without their constructors, whose parameters differ between versions."""
+
+    def reducer_override(self, obj: Any) -> Any:
+        return (ast.AST.__new__, (type(obj),), vars(obj)) if isinstance(obj, ast.AST) else NotImplemented
 
 
 def _offer_starting_values(tree: ast.Module, program: Program) -> None:

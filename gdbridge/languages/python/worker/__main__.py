@@ -1,15 +1,32 @@
-"""Serve requests named on standard input until it closes."""
+"""Serve requests named on standard input until it closes.
+
+This file is run by its path, in a Python that need not have gdbridge installed. It loads the package from where it
+lies, without putting the folder around it on the path, since that folder may hold all of gdbridge's dependencies.
+"""
 
 import os
-import queue
 import sys
-import threading
-from pathlib import Path
 
-from gdbridge.languages.python.worker.calls import answer
+_HERE = os.path.dirname(os.path.realpath(__file__))
+sys.path[:] = [folder for folder in sys.path if os.path.realpath(folder) != _HERE]
+
+
+def load_package() -> None:
+    from importlib.util import module_from_spec, spec_from_file_location
+
+    spec = spec_from_file_location("gdbridge", os.path.normpath(os.path.join(_HERE, "../../../__init__.py")))
+    assert spec and spec.loader
+    sys.modules["gdbridge"] = module_from_spec(spec)
+    spec.loader.exec_module(sys.modules["gdbridge"])
 
 
 def main() -> None:
+    import queue
+    import threading
+    from pathlib import Path
+
+    from gdbridge.languages.python.worker.calls import answer
+
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
@@ -28,4 +45,5 @@ def main() -> None:
         replies.write(b"gdbridge done\n")
 
 
+load_package()
 main()

@@ -1,25 +1,31 @@
 """Calling staged code on every case of a request."""
 
+from __future__ import annotations
+
 import builtins
 import importlib
 import json
-import marshal
 import os
 import sys
 import traceback
 import warnings
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from gdbridge.execution import wire
-from gdbridge.languages.python.worker import old_numpy, unattended  # noqa: F401
+from gdbridge.languages.python.worker import loading, unattended
 from gdbridge.languages.python.worker.convert import argument_maker, as_value, named_outputs
 from gdbridge.languages.python.worker.hooks import Hooks
+from gdbridge.languages.python.worker.old_numpy import run_with_idioms
 from gdbridge.model.value import Opaque, Value
+
+# The old idioms that each staged program has needed. They depend on the form in which it gets its inputs.
+_IDIOMS: dict[str, dict[str, str]] = defaultdict(dict)
+loading.allow_imports()
 
 
 def answer(request_file: Path) -> None:
@@ -30,32 +36,34 @@ def answer(request_file: Path) -> None:
     os.chdir(plan["folder"])
     sys.path.insert(0, plan["folder"])
     importlib.invalidate_caches()
-    code = marshal.loads(Path(plan["module"] + ".pyc").read_bytes()[16:])
+    idioms = _IDIOMS[str([plan[key] for key in ("folder", "shapes", "container")])]
     makers = {name: argument_maker(request[name], shape, plan["container"]) for name, shape in plan["shapes"].items()}
     columns: dict[str, list[Value | wire.Absent]] = defaultdict(lambda: [wire.Absent()] * count)
     random = False
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
         for case in range(count):
-            hooks = Hooks(plan["answers"], plan["printed_limit"])
-            for name, item in _run_case(plan, code, makers, case, hooks).items():
+            items = run_with_idioms(partial(_run_case, plan, makers, case), idioms)
+            random |= bool(items.pop("random"))
+            for name, item in items.items():
                 columns[name][case] = item
-            random |= hooks.random
     sys.path.remove(plan["folder"])
     os.chdir(home)
     with open(f"{request_file}.reply", "wb") as file:
         wire.write(file, {**columns, "random": [np.array(float(random))], "id": [request["id"][0]]})
 
 
-def _run_case(
-    plan: dict[str, Any], code: CodeType, makers: dict[str, Any], case: int, hooks: Hooks
-) -> dict[str, Value]:
+def _run_case(plan: dict[str, Any], makers: dict[str, Any], case: int) -> dict[str, Value]:
     """Return the items of one case. It gets fresh modules, so that nothing carries over from the last."""
     for helper in plan["helpers"]:
         sys.modules.pop(helper, None)
+    hooks = Hooks(plan["answers"], plan["printed_limit"])
     unattended.install(hooks)
     vars(builtins)["__gdbridge__"] = hooks
     module: dict[str, Any] = {"__name__": "__main__", "__file__": plan["file"]}
     try:
+        file = os.path.join(plan["folder"], plan["module"] + loading.SUFFIX)
+        code = loading.StagedLoader(plan["module"], file).get_code(plan["module"])
         outer = {name[6:]: make(case) for name, make in makers.items() if name.startswith("outer.")}
         if plan["entry"]:
             module |= outer
@@ -73,6 +81,7 @@ def _run_case(
         items = {f"out.{name}": item for name, item in outputs.items()} | hooks.kept
     except BaseException as error:
         items = {"error": _describe(error)}
+    items["random"] = np.array(hooks.random)
     if plan["prints"]:
         items["prints"] = hooks.prints.items()
     return items | {"printed": hooks.printed()} if hooks.pieces else items
@@ -80,7 +89,7 @@ def _run_case(
 
 def _variable(value: Any) -> Value:
     """Return a script's variable. Objects are tools rather than results, and may be very large."""
-    is_data = isinstance(value, int | float | complex | str | list | tuple | dict) or hasattr(value, "shape")
+    is_data = isinstance(value, (int, float, complex, str, list, tuple, dict)) or hasattr(value, "shape")
     try:
         return as_value(value, consume=False) if is_data else Opaque("an object")
     except RecursionError:
@@ -96,7 +105,7 @@ def _call(function: Any, plan: dict[str, Any], makers: dict[str, Any], case: int
     if plan["outputs"]:
         return named_outputs(returned, plan["outputs"])
     # It returns nothing, so its results may be the arguments that it changes.
-    after = {n: as_value(v) for n, v in arguments.items() if isinstance(v, list | dict) or hasattr(v, "shape")}
+    after = {n: as_value(v) for n, v in arguments.items() if isinstance(v, (list, dict)) or hasattr(v, "shape")}
     before = {name: as_value(makers[f"in.{name}"](case)) for name in after}
     hooks.kept["changed"] = " ".join(name for name in after if not wire.same_bits(before[name], after[name]))
     return after

@@ -1,5 +1,7 @@
 """Converting between gdbridge's values and what Python code takes and returns."""
 
+from __future__ import annotations
+
 import numbers
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
@@ -23,7 +25,7 @@ def argument_maker(column: wire.Column, shape: str, container: str) -> Callable[
         value = _argument(column[0], shape, container)
         if isinstance(value, np.ndarray):
             return lambda _: value.copy()
-        if not isinstance(column[0], tuple | Mapping | Sparse):
+        if not isinstance(column[0], (tuple, Mapping, Sparse)):
             return lambda _: value
     return lambda case: _argument(column[case], shape, container)
 
@@ -87,10 +89,10 @@ def as_numbers(value: Any) -> Array | None:
         return value
     if isinstance(value, float):
         return np.array(value)
-    if value is None or isinstance(value, str | bytes | Mapping | ModuleType) or hasattr(value, "tocoo"):
+    if value is None or isinstance(value, (str, bytes, Mapping, ModuleType)) or hasattr(value, "tocoo"):
         return None
     try:
-        if isinstance(value, list | tuple) and value and any(getattr(value[i], "ndim", 0) for i in (0, -1)):
+        if isinstance(value, (list, tuple)) and value and any(getattr(value[i], "ndim", 0) for i in (0, -1)):
             value = [np.asarray(entry).squeeze() for entry in value]  # a history of columns or 1x1 matrices
         array = np.ma.filled(value.astype(float), np.nan) if isinstance(value, np.ma.MaskedArray) else np.asarray(value)
         if array.dtype.kind not in "biufcO" or (array.dtype == object and not all(map(_is_number, array.flat))):
@@ -133,10 +135,10 @@ def as_value(value: Any, depth: int = 0, consume: bool = True) -> Value:
     if isinstance(value, Mapping):
         if value and list(value) in (list(range(len(value))), list(range(1, len(value) + 1))):
             return as_value(list(value.values()), depth + 1, consume)
-        return dict(zip(map(str, value), entries(value.values()), strict=True))
-    if isinstance(value, list | tuple):
+        return dict(zip(map(str, value), entries(value.values())))
+    if isinstance(value, (list, tuple)):
         return entries(value)
-    if isinstance(value, set | frozenset):
+    if isinstance(value, (set, frozenset)):
         return as_value(sorted(value, key=lambda x: (isinstance(x, str), x if _is_number(x) else str(x))), depth + 1)
     if hasattr(value, "tolist") and hasattr(value, "dtype"):
         return as_value(value.tolist(), depth + 1, consume)
@@ -144,7 +146,7 @@ def as_value(value: Any, depth: int = 0, consume: bool = True) -> Value:
         return as_value(list(islice(value, _ITERATOR_LIMIT)), depth + 1)
     fields = getattr(value, "__dataclass_fields__", None) or getattr(value, "__dict__", ())
     if public := [name for name in fields if not name.startswith("_")]:
-        return dict(zip(public, entries(getattr(value, name) for name in public), strict=True))
+        return dict(zip(public, entries(getattr(value, name) for name in public)))
     return Opaque(f"an object of class {type(value).__name__}")
 
 
@@ -166,4 +168,4 @@ def named_outputs(returned: Any, names: list[str]) -> dict[str, Value]:
         names = list(returned._fields)
     elif len(values) > len(names):
         names = [f"output {i + 1}" for i in range(len(values))]
-    return {name: as_value(value) for name, value in zip(names, values, strict=False)}
+    return {name: as_value(value) for name, value in zip(names, values)}

@@ -1,5 +1,7 @@
 """What staged code calls, as `__gdbridge__`, during one case."""
 
+from __future__ import annotations
+
 import functools
 import io
 import math
@@ -45,7 +47,7 @@ class Hooks(io.TextIOBase):
         "xrange": range,
         "range": lambda *bounds: list(range(*bounds)),
         "map": lambda *arguments: list(map(*arguments)),
-        "zip": lambda *arguments: list(zip(*arguments, strict=False)),
+        "zip": lambda *arguments: list(zip(*arguments)),
         "filter": lambda *arguments: list(filter(*arguments)),
         "reduce": functools.reduce,
         "round": _round_away,
@@ -101,7 +103,7 @@ class Hooks(io.TextIOBase):
         """Return a script's starting value, or what replaces it, in the form that the script uses."""
         if name in self.replacements:
             value = _like(value, self.replacements[name])
-        if isinstance(value, float | int | list | np.ndarray) and (numbers := _as_doubles(value)) is not None:
+        if isinstance(value, (float, int, list, np.ndarray)) and (numbers := _as_doubles(value)) is not None:
             self.kept[f"given.{name}"] = numbers.copy()
         return value
 
@@ -110,7 +112,7 @@ class Hooks(io.TextIOBase):
         """Return a list of the value that ends a notebook's cell, if it is data, or else an empty list."""
         return (
             [value]
-            if isinstance(value, int | float | tuple | list | dict)
+            if isinstance(value, (int, float, tuple, list, dict))
             or type(value).__module__.startswith(("numpy", "pandas"))
             else []
         )
@@ -137,7 +139,7 @@ def _as_doubles(value: Any) -> Array | None:
 
 def _like(model: Any, value: Any) -> Any:
     old = as_numbers(model)
-    if old is None or not isinstance(value, np.ndarray | float):
+    if old is None or not isinstance(value, (np.ndarray, float)):
         return value
     array = np.asarray(value)
     if array.size == 1 and old.ndim == 0:
@@ -145,6 +147,6 @@ def _like(model: Any, value: Any) -> Any:
         return int(number) if isinstance(model, int) and number.is_integer() else number
     if min(array.shape, default=1) == 1 or array.ndim == 1:
         array = array.ravel() if old.ndim < 2 else array.reshape((1, -1) if len(old) == 1 else (-1, 1))
-    if isinstance(model, list | tuple):
+    if isinstance(model, (list, tuple)):
         return array.tolist()
     return np.matrix(array) if isinstance(model, np.matrix) else array
