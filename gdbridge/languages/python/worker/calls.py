@@ -113,8 +113,8 @@ def _call(function: Any, plan: dict[str, Any], makers: dict[str, Any], case: int
 
 def _describe(error: BaseException) -> str:
     """Return an error as the Octave driver does: "file<tab>line" frames, innermost first, a blank line, the message."""
-    frames = list(traceback.walk_tb(error.__traceback__))[::-1][:200]
-    places = "".join(f"{frame.f_code.co_filename}\t{line}\n" for frame, line in frames)
+    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)][::-1][:200]
+    places = "".join(f"{file}\t{line}\n" for file, line in frames if file.endswith(loading.SUFFIX))
     if isinstance(error, SystemExit):
         return f"{places}\nthe code calls exit, which ends Python before there is a result. Use return"
     if isinstance(error, unattended.NeedsPerson):
