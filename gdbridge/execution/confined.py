@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
-from gdbridge.execution.interpreter import Interpreter
+from gdbridge.execution.interpreter import Interpreter, ours
 from gdbridge.execution.sandbox import STAGED, NoSandbox, Sandbox, refusal
 from gdbridge.files import MEGABYTE
 from gdbridge.languages.outline import Language
@@ -35,12 +35,12 @@ def _starting_thread(_pid: int) -> ThreadPoolExecutor:
 
 
 def _start(
-    sandbox: Sandbox, language: Language, python: Interpreter, folder: Path, status: int
+    sandbox: Sandbox, language: Language, folder: Path, python: Interpreter, status: int
 ) -> "subprocess.Popen[bytes]":
     try:
         return subprocess.Popen(
-            sandbox.command(language, python, folder, status),
-            env=sandbox.environment(language, python, folder),
+            sandbox.command(language, folder, python, status),
+            env=sandbox.environment(language, folder, python),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -54,7 +54,8 @@ def _start(
 class ConfinedProcess:
     """An Octave or a Python that runs in a sandbox. `partial(ConfinedProcess, sandbox)` is a Launcher."""
 
-    def __init__(self, sandbox: Sandbox, language: Language, python: Interpreter, folder: Path) -> None:
+    def __init__(self, sandbox: Sandbox, language: Language, folder: Path, python: Interpreter | None = None) -> None:
+        python = python or ours()
         self._folder = folder
         self._space = sandbox.space
         self._sent: set[str] = set()
@@ -69,7 +70,7 @@ class ConfinedProcess:
             with open(writing_end, "wb"):
                 self._child = (
                     _starting_thread(os.getpid())
-                    .submit(_start, sandbox, language, python, folder, writing_end)
+                    .submit(_start, sandbox, language, folder, python, writing_end)
                     .result()
                 )
             assert self._child.stdout

@@ -80,7 +80,7 @@ class Sandbox:
     def _without_optimisers(self) -> "Sandbox":
         return replace(self, optimisers=False)
 
-    def command(self, language: Language, python: Interpreter, folder: Path, status_descriptor: int) -> list[str]:
+    def command(self, language: Language, folder: Path, python: Interpreter, status_descriptor: int) -> list[str]:
         """Return the command that starts this language's worker in the sandbox.
 
         The command prints an empty line once the sandbox is set up. Inside it, `folder` is empty and lives in memory.
@@ -102,7 +102,7 @@ class Sandbox:
         program = install.direct_command() if language == "octave" else [python.binary, str(WORKER)]
         return [*command, _tool("prlimit"), *limits, "/bin/sh", "-c", 'echo; exec "$@"', "sh", *program]
 
-    def environment(self, language: Language, python: Interpreter, folder: Path) -> dict[str, str]:
+    def environment(self, language: Language, folder: Path, python: Interpreter) -> dict[str, str]:
         """Return the sandbox's whole environment. None of the user's variables are passed on."""
         common = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "TMPDIR": str(folder), "LANG": "C.UTF-8"}
         common |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}

@@ -27,7 +27,7 @@ MEMORY_LIMIT = 4 << 30
 _REPLY_LIMIT = 2 << 30
 _WATCH_INTERVAL = 0.1
 T = TypeVar("T")
-Launcher: TypeAlias = Callable[[Language, Interpreter, Path], Process]
+Launcher: TypeAlias = Callable[[Language, Path, Interpreter], Process]
 """Starts an Octave, or the given Python, that may write in the given folder."""
 
 
@@ -39,7 +39,7 @@ class Lost(Exception):
         self.timed_out = timed_out
 
 
-def launch_unconfined(language: Language, python: Interpreter, folder: Path) -> Process:
+def launch_unconfined(language: Language, folder: Path, python: Interpreter) -> Process:
     """Start an Octave or a Python with the user's own rights and no sandbox."""
     if language == "octave":
         return Oct2PySession()
@@ -49,16 +49,16 @@ def launch_unconfined(language: Language, python: Interpreter, folder: Path) -> 
 class Worker:
     """One process with its folder. A lost process is replaced at the next request."""
 
-    def __init__(self, language: Language, launch: Callable[[Path], Process], memory_limit: int) -> None:
+    def __init__(self, language: Language, launch: Launcher, python: Interpreter, memory_limit: int) -> None:
         self.language = language
         self.folder = scratch.new_folder()
         self.lock = threading.RLock()
         self.last_stage: Path | None = None
-        self._launch = launch
+        self._launch = partial(launch, language, self.folder, python)
         self._memory_limit = memory_limit
         self._stages: dict[Hashable, object] = {}
         self._closed = False
-        self._process: Process | None = launch(self.folder)
+        self._process: Process | None = self._launch()
 
     def staged(self, key: Hashable, make: Callable[[Path], T]) -> T:
         """Call `make` on a new folder and return its result, which is cached by `key`."""
@@ -75,7 +75,7 @@ class Worker:
         """
         if self._closed:
             raise Lost("was stopped")
-        process = self._process = self._process or self._launch(self.folder)
+        process = self._process = self._process or self._launch()
         run_id = uuid.uuid4().hex
         request, reply = self.folder / run_id, self.folder / f"{run_id}.reply"
         with request.open("xb") as file:
@@ -149,7 +149,7 @@ class Session:
             if self._closed:
                 raise Lost("was stopped")
             if key not in self._workers:
-                self._workers[key] = Worker(language, partial(self._launch, language, key[2]), self._memory_limit)
+                self._workers[key] = Worker(language, self._launch, key[2], self._memory_limit)
             return self._workers[key]
 
     def close(self) -> None:

@@ -18,6 +18,7 @@ _TRACE_LIMIT = 20_000_000  # numbers of one variable, over all steps
 
 
 def _round_away(number: float, digits: int = 0) -> float:
+    number = np.asarray(number).item()  # Python 2 took an array of one element too
     return float(math.copysign(math.floor(abs(number) * 10**digits + 0.5), number) / 10**digits)
 
 

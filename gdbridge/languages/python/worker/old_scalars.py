@@ -18,6 +18,8 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
+        if isinstance(node.func, ast.Name) and node.func.id == "map" and len(node.args) > 1:
+            node.args[0] = _through(_function, node.args[0])
         if not (isinstance(node.func, ast.Attribute) and ast.unparse(node.func).startswith("__gdbridge__.")):
             node.func = _through(_function, node.func)
         elif node.func.attr == "percent":  # how staging writes `template % values` where printing is logged
@@ -117,7 +119,6 @@ class _Target:
 _TAKE_NUMBERS: list[Any] = [float, int, complex, *filter(callable, [*vars(math).values(), *vars(cmath).values()])]
 # Functions are looked up by id, since not all that can be called can be hashed.
 _STAND_INS: dict[int, Callable[..., Any]] = {id(each): partial(_with_numbers, each) for each in _TAKE_NUMBERS}
-_STAND_INS[id(map)] = lambda function, *more, **options: map(_function(function), *more, **options)
 _STAND_INS[id(math.fsum)] = lambda values: math.fsum(map(_number, values))
 
 
