@@ -7,6 +7,7 @@ from functools import cache
 
 from gdbridge.course.synonyms import DECORATION, EXAMPLES, FILLERS, PATTERNS, SYNONYMS
 
+OWN = "self."  # starts the name of a variable that is an attribute of an object
 _QUANTITY_OF = {name: quantity for quantity, names in SYNONYMS.items() for name in names.split()}
 _GREEK = str.maketrans({"θ": "theta", "α": "alpha", "λ": "lambda", "μ": "mu", "σ": "sigma", "η": "eta"})
 
@@ -14,7 +15,7 @@ _GREEK = str.maketrans({"θ": "theta", "α": "alpha", "λ": "lambda", "μ": "mu"
 @cache
 def plain(name: str) -> str:
     """Return a name without case or separators, so that num_iters and numIters are one."""
-    return re.sub(r"[\W_]", "", name.lower()).translate(_GREEK)
+    return re.sub(r"[\W_]", "", name.removeprefix(OWN).lower()).translate(_GREEK)
 
 
 @cache

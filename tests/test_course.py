@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 import gdbridge
-from gdbridge.execution.function_calls import python_function
+from gdbridge.execution.calculator import calculator
 from gdbridge.exercise import catalog
 from gdbridge.exercise.cases import select_cases
 from gdbridge.exercise.definition import course
 from gdbridge.exercise.inputs import as_text
 from gdbridge.exercise.kinds import describe_inputs
+from gdbridge.languages.octave.to_python import translated
+from gdbridge.languages.python.worker.functions import OctaveFunction
 from gdbridge.options import Options
 from support import edited
 
@@ -26,6 +28,10 @@ def test_the_worked_example():
     for side in ("reference", "candidate"):
         assert getattr(steps["theta"], side).rows.round(4).tolist() == [[0, 0], [0.2667, 0.3667], [0.47, 0.6456]]
         assert getattr(steps["J"], side).rows.round(4).ravel().tolist() == [4.3333, 2.5231, 1.4741]
+
+
+def as_function(formula):
+    return OctaveFunction(lambda given: (calculator().call(formula.code, given, 1), translated(formula.code)))
 
 
 @pytest.mark.parametrize(("alpha", "grows"), [(0.8376, False), (0.8378, True)])
@@ -79,7 +85,7 @@ def test_the_cases_vary_every_input_and_reach_every_line(exercise, monkeypatch):
     monkeypatch.syspath_prepend(path.parent)
     function = getattr(importlib.import_module(path.stem), path.stem)
     kinds, reached = describe_inputs(cases, exercise, ()).kinds, set()
-    plain = {"formula": python_function, "count": lambda n: int(n.item()), "number": np.ndarray.item}
+    plain = {"formula": as_function, "count": lambda n: int(n.item()), "number": np.ndarray.item}
     plain |= {"vector": np.ravel, "matrix": np.asarray}
 
     def trace(frame, event, _):

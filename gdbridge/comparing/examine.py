@@ -23,7 +23,7 @@ def examine(comparison: Comparison, loaded: LoadedExercise | None, command: Sequ
     results = dict(zip(comparison.cases, comparison.judge(comparison.cases), strict=True))
     results = _without_unfit_cases(comparison, results, loaded)
     failing = [case for case, result in results.items() if result.verdict != "match" and _may_have_cause(result)]
-    if not failing or any(run.fatal or run.random for pair in comparison.runs(list(results)) for run in pair):
+    if not failing or comparison.is_hopeless:
         return results
     comparison.reference.options.progress("finding the cause")
     programs, pins = [side.program for side in comparison.sides], comparison.correspondence.pins
@@ -140,6 +140,7 @@ def _option_words(options: Options) -> list[str]:
     """Return the options that say how the code is run and linked."""
     maps = [f"{a}={b}" for a, b in options.map.items()] if isinstance(options.map, Mapping) else options.map
     given = {"--answer": options.answers, "--trace": options.trace, "--ignore": options.ignore, "--map": maps}
+    given["--python"] = [str(options.python)] * bool(options.python)
     given["--timeout"] = [f"{options.timeout:g}"] * (options.timeout != DEFAULT_TIMEOUT)
     return [word for flag, values in given.items() for value in values for word in (flag, value)]
 

@@ -119,7 +119,7 @@ def pair_of_files(
 ) -> Pair:
     """Return the pair for two files, given the ways to enter each. An exercise that fits lends its cases."""
     for side in (references, candidates):  # the processes start while the files are being read
-        session.worker(side[0].language, side[0].owner)
+        session.worker(side[0].language, side[0].owner, session.python_for(side[0], options.python).python)
     pins = read_pins(options.accept, options.ignore, options.map)
     if options.exercise:
         exercise: Exercise | None = find_exercise(options.exercise)

@@ -11,10 +11,11 @@ from gdbridge.correspond.adjusting import Adjuster
 from gdbridge.correspond.closeness import CLOSE, close
 from gdbridge.model.correspondence import Correspondence, OutputLink
 from gdbridge.model.run import Run
-from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sparse, Value, is_empty
+from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sampled, Sparse, Value, is_empty
 from gdbridge.names import match_names
 
-WORDS = "words"  # the name by which a person can ignore the text that is printed
+# The names by which a person can ignore the text that is printed, and the plots of code that prints its results.
+WORDS, PLOTS = "words", "plots"
 
 
 class Numbers(NamedTuple):
@@ -24,6 +25,7 @@ class Numbers(NamedTuple):
     pattern: str
     reference: Array
     candidate: Array
+    points: Array | None = None  # at which a returned function has these values, one for each row
 
 
 class Other(NamedTuple):
@@ -53,7 +55,9 @@ def aligned(correspondence: Correspondence, reference: Run, candidate: Run) -> A
             if isinstance(each, Other):
                 found.others.append(each)
             elif adjustments := correspondence.adjustments.get(each.pattern):
-                found.numbers.append(Numbers(*each[:2], *adjuster.adjusted(adjustments, *each[2:])))
+                found.numbers.append(
+                    Numbers(*each[:2], *adjuster.adjusted(adjustments, each.reference, each.candidate), each.points)
+                )
             else:
                 found.numbers.append(each)
     # This is what makes a match complete: a result counts even if it first appears in this very case.
@@ -108,6 +112,8 @@ class _Walk:
     def leaves(self, name: str, pattern: str, a: Value, b: Value) -> Iterator[Numbers | Other]:
         if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
             yield _numbers(name, pattern, a.squeeze(), b.squeeze())
+        elif isinstance(a, Sampled) and isinstance(b, Sampled):
+            yield from self._functions(name, pattern, a, b)
         elif isinstance(a, Opaque | Formula) or isinstance(b, Opaque | Formula):
             is_unlike = not (isinstance(a, Opaque | Formula) and isinstance(b, Opaque | Formula)) and (
                 is_empty(a) or is_empty(b)
@@ -127,6 +133,14 @@ class _Walk:
             yield _stored_elements(name, pattern, a, b)
         else:
             yield Other(name, "unlike", a, b)
+
+    def _functions(self, name: str, pattern: str, a: Sampled, b: Sampled) -> Iterator[Numbers | Other]:
+        tables = [_sample_table(each) for each in (a, b)]
+        if tables[0] is None or tables[1] is None or not np.array_equal(a.points, b.points):
+            unusable = Opaque("a function that gives no numbers of one size for a number")
+            yield Other(name, "opaque", *((unusable, b) if tables[0] is None else (a, unusable)))
+        else:
+            yield Numbers(f"{name}(x)", f"{pattern}(x)", tables[0].squeeze(), tables[1].squeeze(), a.points)
 
     def _records(
         self, name: str, pattern: str, a: Mapping[str, Value], b: Mapping[str, Value]
@@ -156,6 +170,22 @@ class _Walk:
                 yield from self.leaves(f"{name}{{{i + 1}}}", f"{pattern}{{:}}", *entries)
         else:
             yield Other(name, "unlike", a, b)
+
+
+def _sample_table(function: Sampled) -> Array | None:
+    """Return a row for each point, with NaN where the function has no value, or None if it has none anywhere.
+
+    Outside a real function's domain, one language gives a complex number where the other gives NaN or fails.
+    """
+    given = {k: _collapsed(value) for k, value in enumerate(function.values) if not is_empty(value)}
+    rows = {k: _as_doubles(value).ravel("F") for k, value in given.items() if isinstance(value, np.ndarray)}
+    if len(rows) < len(given) or len({row.size for row in rows.values()}) != 1:
+        return None
+    table = np.full((len(function.values), next(iter(rows.values())).size), np.nan, complex)
+    table[list(rows)] = list(rows.values())
+    is_real: Array = np.count_nonzero(table.imag, axis=1) == 0
+    has_real_part = (is_real & np.isfinite(table).all(axis=1)).sum() > 1
+    return np.where(is_real[:, None], table.real, np.nan) if has_real_part else table
 
 
 def is_table_of(record: Value, table: Value) -> bool:

@@ -47,6 +47,10 @@ def other_forms(
         yield from callings(layouts[:1], "list")
     if usage.uses_frames(program) or (usual_fails and usage.imports(program, "pandas")):
         yield from callings(layouts[:2], "frame")
+    numbers = [binding.name for binding in bindings if kinds[binding.input] == "number" and binding.axis is None]
+    for names in dict.fromkeys([*((name,) for name in numbers), tuple(numbers)]) if usual_fails and numbers else ():
+        # In Octave a number is a matrix too, so Python code may want it as one, or as a vector.
+        yield from callings([layouts[0] | dict.fromkeys(names, shape) for shape in ("column", "flat")], "array")
     # np.matrix changes what * means, and so would mend a * that should be @. It needs a sign in the code, or a word.
     matrices = [layout for layout in layouts if "flat" not in layout.values()]
     signs = usage.matrix_signs(program)

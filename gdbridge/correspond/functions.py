@@ -29,6 +29,7 @@ def choose_pair(
     if len(named) != 1:
         options = named or list(product(ours, theirs))
         named, basis = [(a, b) for a, b in options if _fits(a, b, pins)] or options, "only fit"
+        named = [pair for pair in named if not any("." in p.entry.name for p in pair)] or named  # functions first
         # A cost and its gradient are no rivals, if together they stand for the other side's outputs.
         whole = [
             (with_parts(a, references, b.entry.outputs), with_parts(b, candidates, a.entry.outputs)) for a, b in named
@@ -50,9 +51,12 @@ def functions_of(choices: Sequence[Program]) -> list[Program]:
 
 
 def names_of(program: Program) -> list[str]:
-    """Return the names by which a function is known. Octave knows the first of a file by the file's name."""
+    """Return the names by which a function is known. Octave knows the first of a file by the file's name.
+
+    A method is known by its class too.
+    """
     is_first = program.language == "octave" and program.is_first_in_file
-    return [name for name in (program.entry.name, program.source.path.stem * is_first) if name]
+    return [name for name in (*program.entry.name.split("."), program.source.path.stem * is_first) if name]
 
 
 def only_one(programs: Sequence[Program]) -> Program:

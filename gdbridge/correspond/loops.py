@@ -17,7 +17,7 @@ from gdbridge.execution.wire import same_bits
 from gdbridge.languages.loops import main_loop
 from gdbridge.model.correspondence import Correspondence, OutputLink, Part, StepLink
 from gdbridge.model.run import Run, Series
-from gdbridge.names import closest
+from gdbridge.names import OWN, closest
 
 IN_STEPS = "printed at each step, and compared there"
 
@@ -26,7 +26,7 @@ def traced_names(trace: Sequence[str]) -> dict[str, str]:
     """Return `--trace a=b` as the reference's name and the candidate's. `a` alone means `a=a`."""
     pairs = [(text.split("=") * 2)[:2] for text in trace if text != "none"]
     for name in (name.strip() for pair in pairs for name in pair):
-        if not name.isidentifier():
+        if not name.removeprefix(OWN).isidentifier():
             raise GdbridgeError(f"--trace takes variable names, as in theta=w; got {name!r}.")
     return {a.strip(): b.strip() for a, b in pairs}
 
@@ -69,7 +69,7 @@ def _unjudged(reference: Side, run: Run) -> Iterator[str]:
     if any(o.how == "plotted" for o in run.origins.values()) and any(
         o.how == "printed" and o.is_result for o in run.origins.values()
     ):
-        yield f"What {reference.label} plots is not compared, since it prints its results."
+        yield f"What {reference.label} plots is compared only if both sides plot equal sizes, since it prints its results."
     if not run.origins and re.search(r"\d", run.printed):
         yield f"What {reference.label} prints is not compared, since it returns its results."
 

@@ -10,7 +10,7 @@ from gdbridge.correspond.alignment import is_table_of
 from gdbridge.model.correspondence import OutputLink, Part
 from gdbridge.model.run import Run
 from gdbridge.model.value import Value
-from gdbridge.names import match_names, same_name
+from gdbridge.names import OWN, match_names, same_name
 
 
 def returned_parts(runs: Sequence[Run]) -> list[Part]:
@@ -56,9 +56,21 @@ def link_returned(parts: tuple[list[Part], list[Part]], runs: tuple[Sequence[Run
             other = named.pop(matched[str(part)])
             links.append(OutputLink(part, other, "name" if same_name(str(part), str(other)) else "synonym"))
         ours, theirs = [part for part in ours if str(part) not in matched], list(named.values())
+    if any(part.names[0].startswith(OWN) for part in theirs):
+        return links + _by_shape((ours, theirs), runs)
     values = [value_of(part, runs[0]) for part in ours], [value_of(part, runs[1]) for part in theirs]
     packed = None if any(part.field for part in (*ours, *theirs)) else _packed((ours, theirs), values)
     return links + (packed or [OutputLink(a, b, "position") for a, b in zip(ours, theirs, strict=False)])
+
+
+def _by_shape(parts: tuple[list[Part], list[Part]], runs: tuple[Sequence[Run], Sequence[Run]]) -> list[OutputLink]:
+    """Return links to an object's attributes, which have no order: each to the only one that has its shapes."""
+
+    def shapes(part: Part, side: int) -> list[object]:
+        return [getattr(part.of(run), "shape", None) if part.is_in(run) else None for run in runs[side]]
+
+    pairs = [(a, b) for a in parts[0] for b in parts[1] if shapes(a, 0) == shapes(b, 1)]
+    return [OutputLink(a, b, "only fit") for a, b in pairs if sum(a is x or b is y for x, y in pairs) == 1]
 
 
 def _packed(parts: tuple[list[Part], list[Part]], values: tuple[list[Value], list[Value]]) -> list[OutputLink] | None:

@@ -35,14 +35,14 @@ class Calculator:
         self._handles: dict[str, int] = {}  # the number of each function that this Octave holds, by its code
         self._busy_since: float | None = None
         self._loss = ""
+        self._folder = scratch.new_folder()
 
     def start(self) -> "subprocess.Popen[bytes]":
         """Return the Octave. Asking early lets it start while other work goes on."""
         with self._lock:
             if self._child is None or self._child.poll() is not None:
-                folder = scratch.new_folder()
-                environment = child_environment(folder) | install.environment()
-                self._child = start([*install.direct_command()[:-1], "gdbridge_calculate"], folder, environment)
+                environment = child_environment(self._folder) | install.environment()
+                self._child = start(install.direct_command("gdbridge_calculate"), self._folder, environment)
                 self._handles, self._loss = {}, "it ends Octave"
                 threading.Thread(target=self._watch, args=(self._child,), daemon=True).start()
                 atexit.register(self._child.kill)
@@ -69,7 +69,9 @@ class Calculator:
                     child.stdin.flush()
                 for line in child.stdout:  # the code may print other lines
                     if line.startswith(b"gdbridge value "):
-                        return wire.read(np.array([0, *line.replace(b"NA", b"NaN").split()[2:]], float))[""][0]
+                        return wire.first_item(np.array(line.replace(b"NA", b"NaN").split()[2:], float))
+                    if line.startswith(b"gdbridge file"):
+                        return wire.first_item(np.fromfile(self._folder / "value"))
                     if line.startswith(b"gdbridge error "):
                         reason = " ".join(line.decode(errors="replace").split()[2:])[:400]
                         raise GdbridgeError(re.sub(r" near line \d+, column \d+", "", reason))

@@ -18,6 +18,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from gdbridge.execution.interpreter import Interpreter, ours
+from gdbridge.execution.processes import Answerer, listen
 from gdbridge.execution.sandbox import STAGED, NoSandbox, Sandbox, refusal
 from gdbridge.files import MEGABYTE
 from gdbridge.languages.outline import Language
@@ -63,6 +64,7 @@ class ConfinedProcess:
         self._request: Path | None = None
         self._done = threading.Event()
         self._lost = False
+        self._answer: Answerer = bytes
         self._lock = threading.Lock()
         folder.chmod(0o755)
         status, writing_end = os.pipe()
@@ -87,10 +89,10 @@ class ConfinedProcess:
     def pid(self) -> int:
         return self._child.pid
 
-    def submit(self, request: Path) -> threading.Event:
+    def submit(self, request: Path, answer: Answerer) -> threading.Event:
         assert self._child.stdin
         with self._lock:
-            self._request, self._done = request, threading.Event()
+            self._request, self._done, self._answer = request, threading.Event(), answer
             try:
                 if self._lost or self._inside is None:
                     raise BrokenPipeError
@@ -127,13 +129,12 @@ class ConfinedProcess:
                 os.fchmod(file.fileno(), 0o666)
 
     def _listen(self) -> None:
-        assert self._child.stdout
-        with self._child.stdout as lines:
-            while line := lines.readline(4096):
-                if line.strip() == b"gdbridge done":
-                    with self._lock:
-                        self._fetch_reply()
-                        self._done.set()
+        def finish() -> None:
+            with self._lock:
+                self._fetch_reply()
+                self._done.set()
+
+        listen(self._child, lambda question: self._answer(question), finish)
         with self._lock:
             self._lost = True
             self._done.set()

@@ -9,15 +9,18 @@ import numpy as np
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution import wire
+from gdbridge.execution.calculator import calculator
 from gdbridge.execution.replies import PRINTED_LIMIT, Reply
+from gdbridge.execution.sample_points import sample_points
 from gdbridge.execution.session import Lost, Session
 from gdbridge.languages import usage
 from gdbridge.languages.data_files import DEPTH
+from gdbridge.languages.octave.draws import STREAM
 from gdbridge.languages.outline import Recording, Staged, walk
 from gdbridge.languages.program import Program
 from gdbridge.languages.staging import OCTAVE_SCRIPT, PYTHON_ENTRY, stage
 from gdbridge.model.correspondence import Binding, Calling
-from gdbridge.model.value import Array, Value
+from gdbridge.model.value import Array, Formula, Value
 
 Batch: TypeAlias = "Mapping[str, Sequence[Value] | Array]"
 """Each input over the cases: a sequence (of one, if all share it) or a (cases, rows, columns) array."""
@@ -34,8 +37,10 @@ def execute(
     answers: Sequence[str],
     recording: Recording,
     python: str | Path | None,
+    seed: int,
+    samples: bool,
 ) -> Reply:
-    """Run `count` cases, and return the driver's reply."""
+    """Run `count` cases, and return the driver's reply. With `samples`, functions that are returned are called."""
     supplied = frozenset(b.name for b in calling.bindings if b.outer and program.language == "python")
     choice = session.python_for(program, python)
 
@@ -48,14 +53,20 @@ def execute(
         worker = session.worker(program.language, program.owner, choice.python)
         with worker.lock:
             recorded = tuple(loop.recorded for loop in recording.loops)
-            folder, staged = worker.staged((program, recorded, recording.prints, supplied), make_stage)
+            folder, staged = worker.staged((program, recorded, recording.prints, recording.draws, supplied), make_stage)
             request: dict[str, wire.Items] = {_column_name(b): _items(b, batch, program) for b in calling.bindings}
+            if samples:
+                inputs = ([items[case % len(items)] for items in batch.values()] for case in range(count))
+                request["points"] = [sample_points(each) for each in inputs]
             if program.language == "octave":
+                request |= _numbers(draws=("own", "shared", "logged").index(recording.draws), seed=seed % 2**32)
                 request |= _octave_plan(program, calling, recording, count, answers)
                 request |= {"folder": [str(folder)], "staged": [" ".join(staged.origins)]}
                 request |= _numbers(changed=worker.last_stage != folder)
             else:
-                request |= _python_plan(program, calling, recording, count, answers, folder)
+                request |= _python_plan(program, calling, recording, count, answers, folder, seed % 2**32)
+                if any(isinstance(items[0], Formula) for items in request.values()):
+                    calculator().start()
             worker.last_stage = folder
             columns, seconds = worker.exchange(request, timeout)
     except Lost as lost:
@@ -121,13 +132,22 @@ def _octave_plan(
         "outputs": [",".join([*outputs, *more])],
         "answers": ["", *answers],  # a column cannot be empty
         **_numbers(count=count, script=program.is_script, isolate=usage.keeps_state(program)),
-        **_numbers(keeps=bool(recording.loops) or recording.prints or program.is_script, prints=recording.prints),
+        **_numbers(
+            keeps=bool(recording.loops) or recording.prints or program.is_script or recording.draws == "logged",
+            prints=recording.prints,
+        ),
         **_numbers(printed_limit=_printed_limit(count)),
     }
 
 
 def _python_plan(
-    program: Program, calling: Calling, recording: Recording, count: int, answers: Sequence[str], folder: Path
+    program: Program,
+    calling: Calling,
+    recording: Recording,
+    count: int,
+    answers: Sequence[str],
+    folder: Path,
+    seed: int,
 ) -> dict[str, wire.Items]:
     plan = {
         "folder": str(folder),
@@ -139,12 +159,15 @@ def _python_plan(
         "prints": recording.prints,
         "positional": program.entry.positional_only,
         "shapes": {_column_name(binding): binding.shape for binding in calling.bindings},
+        "draws": recording.draws != "own" and [STREAM, seed],
+        "logs_draws": recording.draws == "logged",
         "container": calling.container,
         "count": count,
         "answers": list(answers),
         "printed_limit": _printed_limit(count),
     }
-    return {"plan": [json.dumps(plan)]}
+    streams: dict[str, wire.Items] = {"streams": [Formula("random numbers", STREAM)]} if plan["draws"] else {}
+    return {"plan": [json.dumps(plan)], **streams}
 
 
 def _explain_loss(program: Program, lost: Lost) -> str:

@@ -69,9 +69,9 @@ def oct2py_environment() -> dict[str, str]:
     }
 
 
-def direct_command() -> list[str]:
-    """Return the command that starts Octave with the driver but without oct2py, for use in a sandbox."""
-    return [str(executable()), *OPTIONS, "--quiet", "--path", str(DRIVER), "--eval", "gdbridge_serve"]
+def direct_command(function: str) -> list[str]:
+    """Return the command that starts Octave without oct2py, and runs one of the driver's functions."""
+    return [str(executable()), *OPTIONS, "--quiet", "--path", str(DRIVER), "--eval", function]
 
 
 def install_command() -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution import install, scratch
-from gdbridge.execution.processes import child_environment, kill_tree, start
+from gdbridge.execution.processes import Answerer, child_environment, kill_tree, start
 
 _START_LIMIT = 120  # seconds
 
@@ -99,7 +99,7 @@ class Oct2PySession:
             )
         return int(reply["pid"])
 
-    def submit(self, request: Path) -> threading.Event:
+    def submit(self, request: Path, answer: Answerer) -> threading.Event:
         done = threading.Event()
         self._host.order(do="run", pid=self.pid(), file=str(request)).add_done_callback(lambda _: done.set())
         return done

@@ -203,7 +203,7 @@ class PrintReader:
         label = stream.label * (how == "printed")
         is_result = not (is_echo or is_counter or is_axis)
         place, expression = call.source.place(call.line), (call.routine, argument.text)
-        return Origin(how, argument.variable, label, place, is_result, is_counter, expression, times)
+        return Origin(how, argument.variable, label, place, is_result, is_counter or is_axis, expression, times)
 
 
 @lru_cache(maxsize=1024)

@@ -6,9 +6,9 @@ import shlex
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 import psutil
 
@@ -20,14 +20,22 @@ else:
     DETACHED = {"start_new_session": True}
 
 
+Answerer: TypeAlias = Callable[[bytes], bytes]
+CALL, DONE = b"gdbridge call ", b"gdbridge done"  # the lines that a driver prints
+_LINE_LIMIT = 64 << 20
+
+
 class Process(Protocol):
     """An Octave or a Python that runs one request at a time."""
 
     def pid(self) -> int:
         """Return the process's id, waiting until it has started."""
 
-    def submit(self, request: Path) -> threading.Event:
-        """Send a request. Return an event that is set when it is answered or the process is lost."""
+    def submit(self, request: Path, answer: Answerer) -> threading.Event:
+        """Send a request. Return an event that is set when it is answered or the process is lost.
+
+        `answer` replies to what the process asks meanwhile.
+        """
 
     def close(self) -> None: ...
 
@@ -39,23 +47,20 @@ class PipedProcess:
         self._child = start(command, folder, environment)
         self._done = threading.Event()
         self._lost = False
+        self._answer: Answerer = bytes
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
-        assert self._child.stdout
-        with self._child.stdout as lines:
-            while line := lines.readline(4096):
-                if line.strip() == b"gdbridge done":
-                    self._done.set()
+        listen(self._child, lambda question: self._answer(question), lambda: self._done.set())
         self._lost = True
         self._done.set()
 
     def pid(self) -> int:
         return self._child.pid
 
-    def submit(self, request: Path) -> threading.Event:
+    def submit(self, request: Path, answer: Answerer) -> threading.Event:
         assert self._child.stdin
-        self._done = threading.Event()
+        self._done, self._answer = threading.Event(), answer
         with contextlib.suppress(OSError, ValueError):
             self._child.stdin.write(os.fsencode(request) + b"\n")
             self._child.stdin.flush()
@@ -70,6 +75,19 @@ class PipedProcess:
         assert self._child.stdin
         with contextlib.suppress(OSError):
             self._child.stdin.close()
+
+
+def listen(child: "subprocess.Popen[bytes]", answer: Answerer, finish: Callable[[], None]) -> None:
+    """Until a child's output ends, answer its questions, and call `finish` each time that it has done a request."""
+    assert child.stdin and child.stdout
+    with child.stdout as lines:
+        while line := lines.readline(_LINE_LIMIT):
+            if line.strip() == DONE:
+                finish()
+            elif line.startswith(CALL):
+                with contextlib.suppress(OSError, ValueError):
+                    child.stdin.write(answer(line[len(CALL) :]) + b"\n")
+                    child.stdin.flush()
 
 
 def start(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> "subprocess.Popen[bytes]":

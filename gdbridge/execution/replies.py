@@ -19,8 +19,8 @@ from gdbridge.languages.program import Program
 from gdbridge.languages.python.worker.loading import SUFFIX
 from gdbridge.languages.scripts import variables_of
 from gdbridge.languages.staging import OCTAVE_SCRIPT
-from gdbridge.model.run import Origin, Run
-from gdbridge.model.value import Array, Opaque, Value
+from gdbridge.model.run import Draw, Origin, Run
+from gdbridge.model.value import A_FUNCTION, Array, Opaque, Value
 
 PRINTED_LIMIT = 200_000  # characters kept of what one run prints, shared among its cases
 
@@ -63,8 +63,23 @@ class Reply:
         except (ValueError, IndexError):  # the user's code can write to the reply
             return Run(error=f"{self.program.title} gave a result that cannot be read.", notes=self._notes)
         idioms = found if isinstance(found := items.get("old_numpy"), tuple) else ()
+        if isinstance(log := items.get("draws"), tuple):
+            run = replace(run, draws=tuple(map(self._draw, log)))
         notes = (*self._notes, *("{} {}.".format(*self._placed(str(idiom))) for idiom in idioms))
         return replace(run, notes=notes) if notes else run
+
+    def _draw(self, entry: Value) -> Draw:
+        match entry:
+            case (str(kind), str(place), np.ndarray() as sizes) if kind and np.isfinite(sizes).all():
+                place = place if self.program.language == "octave" else self._placed(f"{place}\n\n")[0]
+                return Draw(kind, tuple(int(size) for size in sizes.real.flat if size != 1), place)
+        return Draw("", (), "")
+
+    @cached_property
+    def returns_functions(self) -> bool:
+        """Whether any output is or holds a function that has not been called."""
+        columns = (column for name, column in self.columns.items() if name.startswith("out."))
+        return not self.program.is_script and any(column.holds_text(A_FUNCTION.what) for column in columns)
 
     def same_endings(self, cases: Array, other: "Reply", its_cases: Array) -> Array:
         """Return whether each case's outputs have the very same bits as those of a case of another reply.
@@ -125,6 +140,9 @@ class Reply:
         place = self.program.source.place(self.program.entry.line)
         for file, line in frames:
             name = PurePath(file).stem
+            name = next(
+                (n for n in self.staged.origins if "/" in n and PurePath(file).as_posix().endswith(f"/{n}.m")), name
+            )
             is_staged = file.endswith(SUFFIX) or os.path.normcase(self.folder) in os.path.normcase(file)
             if name in self.staged.origins and is_staged and line.isdigit():
                 source = self.staged.origins[name]

@@ -21,9 +21,8 @@ from gdbridge.languages.program import Program
 STAGED = Path("/staged")  # the worker's real folder, read-only
 _PACKAGE = Path(__file__).resolve().parent.parent
 _WORKER_CODE = """
-    __init__.py errors.py model/__init__.py model/value.py execution/__init__.py execution/wire.py
-    languages/__init__.py languages/octave/__init__.py languages/octave/lexer.py languages/octave/formulas.py
-    languages/python/__init__.py languages/python/worker
+    __init__.py model/__init__.py model/value.py execution/__init__.py execution/wire.py
+    languages/__init__.py languages/python/__init__.py languages/python/worker
 """.split()  # noqa: SIM905
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/nix/store")
 _NOBODY = "65534"
@@ -99,7 +98,7 @@ class Sandbox:
         else:
             command += ["--unshare-user", "--disable-userns"]
         limits = [f"--as={self.memory}", f"--fsize={self.space}", f"--nproc={self.processes}", "--core=0"]
-        program = install.direct_command() if language == "octave" else [python.binary, str(WORKER)]
+        program = install.direct_command("gdbridge_serve") if language == "octave" else [python.binary, str(WORKER)]
         return [*command, _tool("prlimit"), *limits, "/bin/sh", "-c", 'echo; exec "$@"', "sh", *program]
 
     def environment(self, language: Language, folder: Path, python: Interpreter) -> dict[str, str]:

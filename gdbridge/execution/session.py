@@ -17,6 +17,7 @@ import numpy as np
 
 from gdbridge.execution import scratch, wire
 from gdbridge.execution.environments import Choice, choose_python
+from gdbridge.execution.function_calls import FunctionCalls
 from gdbridge.execution.interpreter import WORKER, Interpreter, ours
 from gdbridge.execution.oct2py_session import Oct2PySession
 from gdbridge.execution.processes import PipedProcess, Process, child_environment, memory_readings
@@ -82,7 +83,7 @@ class Worker:
             wire.write(file, {**columns, "id": [run_id]})
         try:
             pid, started = process.pid(), time.monotonic()
-            done, memory = process.submit(request), memory_readings(pid)
+            done, memory = process.submit(request, FunctionCalls(columns)), memory_readings(pid)
             while not done.wait(_WATCH_INTERVAL):
                 if self._closed:
                     raise Lost("was stopped")

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -13,12 +13,13 @@ import numpy as np
 from gdbridge.execution.execute import Batch, execute
 from gdbridge.execution.replies import Reply
 from gdbridge.execution.session import Session
-from gdbridge.languages.outline import Loop, Recording
+from gdbridge.languages import usage
+from gdbridge.languages.outline import Draws, Loop, Recording
 from gdbridge.languages.program import Program
 from gdbridge.languages.scripts import variables_of
 from gdbridge.model.case import Case
 from gdbridge.model.correspondence import Calling
-from gdbridge.model.run import Run, Series
+from gdbridge.model.run import Draw, Run, Series
 from gdbridge.model.value import Opaque
 from gdbridge.names import match_names
 from gdbridge.options import Options
@@ -50,10 +51,11 @@ class Side:
     declared: Declared | None = None  # set if this is an exercise's own code
     trusted: bool = False  # its calling is known, and it is never the one to be repaired
     trace: tuple[str, ...] = ()  # variables that the user wants recorded
-    logs_prints: bool = True  # if not, what it prints is only text
+    is_compared: bool = True  # with another program; if not, what it prints is only text, and its seeds count
     _plain: WeakKeyDictionary[Case, tuple[Run, Reply, int]] = field(default_factory=WeakKeyDictionary, init=False)
     _full: WeakKeyDictionary[Case, Run] = field(default_factory=WeakKeyDictionary, init=False)
     _seconds: list[float] = field(default_factory=lambda: [0.0], init=False)
+    _returned_functions: threading.Event = field(default_factory=threading.Event, init=False)
 
     @cached_property
     def paths(self) -> Mapping[str, str]:
@@ -91,14 +93,17 @@ class Side:
         options = replace(self.options, timeout=min(self.options.timeout, 2 + 10 * self.seconds))
         return replace(self, program=program or self.program, calling=calling or self.calling, options=options)
 
-    def reply(self, batch: Batch, count: int, traced: bool = False) -> Reply:
+    def reply(self, batch: Batch, count: int, traced: bool = False, logs_draws: bool = False) -> Reply:
         """Run a batch and return its raw columns, for work that is too large to handle case by case."""
-        timeout = max(self.options.timeout, 10 * self.seconds) if traced else self.options.timeout
+        timeout = max(self.options.timeout, 10 * self.seconds) if traced or logs_draws else self.options.timeout
         entry = self.program.entry
-        variables = variables_of(entry) if self.program.is_script and self.logs_prints else None
+        variables = variables_of(entry) if self.program.is_script and self.is_compared else None
         kept = tuple(name for name in variables.every if name not in variables.timings) if variables else ()
-        recording = Recording(self.loops * traced, self.logs_prints and not entry.outputs, kept)
-        reply = execute(
+        draws: Draws = "shared" if self.is_compared and usage.may_draw(self.program) else "own"
+        prints = self.is_compared and not entry.outputs
+        recording = Recording(self.loops * traced, prints, kept, "logged" if logs_draws else draws)
+        run = partial(
+            execute,
             self.session,
             self.program,
             self.calling,
@@ -108,20 +113,32 @@ class Side:
             answers=self.options.answers,
             recording=recording,
             python=self.options.python,
+            seed=self.options.seed,
         )
-        self._seconds[0] = max(self.seconds, 0 if traced else reply.seconds)
+        reply = run(samples=self._returned_functions.is_set())
+        if not self._returned_functions.is_set() and reply.returns_functions:
+            self._returned_functions.set()
+            reply = run(samples=True)
+        self._seconds[0] = max(self.seconds, 0 if traced or logs_draws else reply.seconds)
         return reply
 
     def rerun(self, cases: Sequence[Case], traced: bool) -> list[Run]:
         """Run the cases now, remembering nothing."""
         return [self.named(run) for run in self._reply_to(cases, traced).runs()] if cases else []
 
-    def _reply_to(self, cases: Sequence[Case], traced: bool) -> Reply:
+    def draws(self, case: Case) -> tuple[Draw, ...]:
+        """Return the requests for random numbers that the code makes on a case. Logging them takes a further run."""
+        if not self.plain([case])[0].random:
+            return ()
+        run = self._reply_to([case], traced=False, logs_draws=True).run(0)
+        return (Draw("", (), ""),) if run.error else run.draws
+
+    def _reply_to(self, cases: Sequence[Case], traced: bool, logs_draws: bool = False) -> Reply:
         batch = {}
-        for name in {name for binding in self.calling.bindings for name in binding.inputs}:
-            values = [case.inputs[name] for case in cases]
+        for name in cases[0].inputs:
+            values = [case.inputs.get(name) for case in cases]
             batch[name] = values[:1] if all(value is values[0] for value in values) else values
-        return self.reply(batch, len(cases), traced)
+        return self.reply(batch, len(cases), traced, logs_draws)
 
     def plain(self, cases: Sequence[Case]) -> list[Run]:
         """Return the runs of the code with no steps recorded."""

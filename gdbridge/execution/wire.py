@@ -13,22 +13,24 @@ two numbers, and text is UTF-8 bytes. Any other value is a list of its own, and 
     TYPED    the name of the type, the sizes, and the elements as a column
     SPARSE   the sizes, the places of the stored elements, and those elements
     INTEGERS the sizes, and the elements in hexadecimal digits, for those that a double cannot hold
+    SAMPLED  the points, and the list of a function's values there
 """
 
 from __future__ import annotations
 
+import binascii
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
-from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sparse, Value
+from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sampled, Sparse, Value
 
 if TYPE_CHECKING:
     from typing import TypeAlias
 
-ABSENT, REAL, COMPLEX, TEXT, OPAQUE, FORMULA, NONE, LIST, RECORD, TYPED, SPARSE, INTEGERS, LOOKUP = range(13)
+ABSENT, REAL, COMPLEX, TEXT, OPAQUE, FORMULA, NONE, LIST, RECORD, TYPED, SPARSE, INTEGERS, LOOKUP, SAMPLED = range(14)
 TYPES = {"double": "float64", "single": "float32", "logical": "bool"}
 TYPES |= {name: name for bits in (8, 16, 32, 64) for name in (f"int{bits}", f"uint{bits}")}
 _OCTAVE_TYPE = {numpy: octave for octave, numpy in TYPES.items()} | {"complex128": "double"}
@@ -74,6 +76,11 @@ class Column:
             return self.elements(cases[0])[None]
         starts = self._offsets[cases % len(self)]
         return np.lib.stride_tricks.sliding_window_view(self.data, len(self.elements(cases[0])))[starts]  # type: ignore[no-any-return]
+
+    def holds_text(self, text: str) -> bool:
+        """Return whether any item, at any depth, has this text in it. No item is decoded."""
+        is_plain = np.isin(self.heads[:, 0], (ABSENT, REAL, COMPLEX, TEXT)).all()
+        return not is_plain and np.array(list(text.encode()), float).tobytes() in self.data.tobytes()
 
     def number_mask(self, case: int) -> Array:
         """Return which of an item's elements are its own numbers, rather than text or a part of its structure."""
@@ -124,6 +131,8 @@ def _composed(kind: int, parts: list[Any]) -> Value:
         sizes, places, numbers = parts
         rows, columns = _shape(sizes)
         return Sparse((rows, columns), places.astype(np.int64).reshape(numbers.size), numbers.ravel())
+    if layout == (SAMPLED, np.ndarray, tuple) and parts[0].size == len(parts[1]):
+        return Sampled(parts[0].ravel(), parts[1])
     if layout == (INTEGERS, np.ndarray, str):
         sizes, digits = parts
         return np.array([int(word, 16) for word in digits.split()], object).reshape(_shape(sizes), order="F")
@@ -139,6 +148,23 @@ def write(file: BinaryIO, columns: Mapping[str, Items]) -> None:
         label = name.encode()
         for part in (np.array([len(label), *label]), *_encode_list(items)):
             file.write(np.ascontiguousarray(part, dtype=np.float64).data)
+
+
+def as_line(value: Value) -> bytes:
+    """Return one value as a line of text, for a pipe."""
+    return binascii.b2a_base64(np.concatenate(_encode_list([value]), dtype=np.float64).data, newline=False)
+
+
+def from_line(line: bytes) -> Value:
+    return first_item(np.frombuffer(binascii.a2b_base64(line)))
+
+
+def first_item(numbers: Array) -> Value:
+    """Return the first item of the list that some numbers hold. Raises ValueError if there is none."""
+    column = _list(numbers)[0]
+    if not len(column):
+        raise ValueError("a list has no items")
+    return column[0]
 
 
 def same_bits(one: Value, other: Value) -> bool:
@@ -217,6 +243,8 @@ def _encode(item: Value | Absent) -> tuple[tuple[int, ...], Array | None]:
         return _nested(LIST, item)
     if isinstance(item, Mapping):
         return _nested(RECORD, [*item, *item.values()])
+    if isinstance(item, Sampled):
+        return _nested(SAMPLED, [item.points, item.values])
     if isinstance(item, Sparse):
         return _nested(SPARSE, [np.array(item.shape, float), item.places.astype(float), item.numbers])
     return (NONE if item is None else ABSENT, 0, 0), None

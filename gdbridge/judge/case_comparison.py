@@ -147,6 +147,7 @@ class CaseComparison:
         yield from (self._doubt(element, self._why_noisy(element)) for element in self._firsts[Agreement.NOISY])
         yield from shapes
         yield from exact_checks.other_checks(self.aligned, self.runs, self.labels)
+        yield from exact_checks.plot_checks(self.runs, self.labels, self.correspondence.waived)
         yield from exact_checks.word_checks(self.runs, self.labels, self.correspondence.waived)
         for quantity, (grades, _) in zip(self.quantities, self.grades, strict=True):
             if rounding.is_blank(quantity):
@@ -164,7 +165,7 @@ class CaseComparison:
             tuple(self.checks()),
             self._agreement(),
             steps=self._steps_shown(),
-            outputs={name: (a, b) for name, _, a, b in self.aligned.numbers},
+            outputs={name: (a, b) for name, _, a, b, _ in self.aligned.numbers},
             texts={o.name: (str(o.reference), str(o.candidate)) for o in self.aligned.others if o.kind == "text"},
             correspondence=self.correspondence,
             notes=self.correspondence.notes,
@@ -186,7 +187,12 @@ class CaseComparison:
         return {name: Steps(*pair, allowed.get(name)) for name, pair in series.items() if pair}
 
     def _stated(self, element: Element) -> str:
-        return wording.state_difference(element.difference, self.labels, self.reference)
+        difference = element.difference
+        for name, *_, points in self.aligned.numbers:
+            if name == difference.variable and points is not None:  # a returned function: p(x) becomes p(0.5)
+                at = f"{name.removesuffix('(x)')}({points[difference.index[0]]:.6g})"
+                difference = replace(difference, variable=at, index=difference.index[1:])
+        return wording.state_difference(difference, self.labels, self.reference)
 
     def _where(self, element: Element) -> str:
         return next((link.where for link in self.correspondence.steps if link.loops[0] == element.quantity.loop), "")

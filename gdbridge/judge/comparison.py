@@ -8,11 +8,12 @@ from gdbridge.correspond.linking import Link, Linker, ended_well
 from gdbridge.correspond.loops import with_steps
 from gdbridge.execution.side import Side, together
 from gdbridge.judge.case_comparison import CaseComparison
+from gdbridge.judge.draws import RANDOM, unshared_draws
 from gdbridge.judge.noise import with_noise
 from gdbridge.judge.restart import restarted
 from gdbridge.judge.wording import proposal
 from gdbridge.model.case import Case, Inputs, Kinds
-from gdbridge.model.check import VERDICT_OF, Check
+from gdbridge.model.check import VERDICT_OF
 from gdbridge.model.correspondence import CONVENTIONS, Basis, Correspondence, Pins
 from gdbridge.model.result import Result
 from gdbridge.model.run import Run
@@ -64,6 +65,14 @@ class Comparison:
             self._judged[case] = replace(result, inputs=case.inputs, notes=(*result.notes, *case.notes))
         return [self._judged[case] for case in cases]
 
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether a side was lost, or their random numbers differ, so that further trials would show nothing."""
+        checks = (check for result in self.judge(self.cases) for check in result.checks)
+        return any(run.fatal for pair in self.runs(self.cases) for run in pair) or any(
+            c.subject == RANDOM for c in checks
+        )
+
     def with_note(self, note: str) -> "Comparison":
         notes = (*self.correspondence.notes, note)
         noted = replace(self, correspondence=replace(self.correspondence, notes=notes))
@@ -78,13 +87,9 @@ class Comparison:
 
     def _concluded(self, case: Case, compared: CaseComparison) -> Result:
         result = compared.result(case.name)
-        drawing = [side.program.title for side, run in zip(self.sides, compared.runs, strict=True) if run.random]
-        if drawing and any(check.difference and VERDICT_OF.get(check.outcome) != "match" for check in result.checks):
-            message = (
-                f"{' and '.join(drawing)}: the code draws random numbers. The generators of two programs differ,"
-                " even with one seed, so the results cannot be compared. Pass the random values in as inputs."
-            )
-            return replace(result, checks=(Check("random numbers", "failed", message),))
+        differs = any(check.difference and VERDICT_OF.get(check.outcome) != "match" for check in result.checks)
+        if differs and any(run.random for run in compared.runs) and (failure := unshared_draws(self.sides, case)):
+            return replace(result, checks=(failure,))
         return restarted(self.reference, self.kinds, case, compared, result) if result.verdict == "unsure" else result
 
 
@@ -104,11 +109,7 @@ def linked(
     accepted = linker.link(pins.accept)
     comparison = _completed(accepted, cases, inputs)
     accepts_causes = not set(reference.options.accept) <= set(CONVENTIONS)  # a cause may be why they differ
-    if (
-        accepts_causes
-        or not _fails(comparison)
-        or any(run.fatal or run.random for p in comparison.runs(cases) for run in p)
-    ):
+    if accepts_causes or not _fails(comparison) or comparison.is_hopeless:
         return comparison
     link = linker.link(CONVENTIONS)
     if not link.correspondence.proposed:

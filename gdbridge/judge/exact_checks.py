@@ -3,13 +3,17 @@
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from gdbridge.correspond.alignment import WORDS, Aligned, Other
+import numpy as np
+
+from gdbridge.correspond.alignment import PLOTS, WORDS, Aligned, Other
 from gdbridge.judge.wording import kind_in_words, output_in_words, shape_in_words
 from gdbridge.model.check import Check, Difference
 from gdbridge.model.correspondence import Correspondence
 from gdbridge.model.run import Run
 from gdbridge.model.value import Opaque
 from gdbridge.names import listed
+
+_VISIBLE, _NOTHING = 1e-3, 1e-9  # a relative difference that a picture shows, and one that is just rounding
 
 
 def step_count_checks(correspondence: Correspondence, runs: Sequence[Run], labels: Sequence[str]) -> Iterator[Check]:
@@ -27,7 +31,7 @@ def step_count_checks(correspondence: Correspondence, runs: Sequence[Run], label
 
 def shape_checks(found: Aligned, reference: Run, labels: Sequence[str]) -> Iterator[Check]:
     """Yield a check for each linked array whose shapes differ, and for each that is empty on both sides."""
-    for name, _, a, b in found.numbers:
+    for name, _, a, b, _ in found.numbers:
         if a.shape != b.shape:
             turned = ", the shape of its transpose" * (a.shape == b.shape[::-1])
             sides = f"{shape_in_words(a)} from {labels[0]} but {shape_in_words(b)} from {labels[1]}"
@@ -97,6 +101,31 @@ def _missing(other: Other, subject: str, runs: Sequence[Run], labels: Sequence[s
 
 def _ignore(name: str) -> str:
     return f"To leave it out, add --ignore {shlex.quote(name)}."
+
+
+def plot_checks(runs: Sequence[Run], labels: Sequence[str], waived: Mapping[str, str]) -> Iterator[Check]:
+    """Yield a check if code that prints its results also plots, and the two sides plot alike but for the values.
+
+    Such a plot may be a mere picture, whose range or layout is a matter of taste, so a person decides.
+    """
+    ours, theirs = (
+        [name for name, o in run.origins.items() if o.how == "plotted" and not o.is_counter] for run in runs
+    )
+    sides = [
+        [np.asarray(run.outputs[n]) for n in names if isinstance(run.outputs[n], np.ndarray)]
+        for run, names in zip(runs, (ours, theirs), strict=True)
+    ]
+    is_comparable = [a.shape for a in sides[0]] == [b.shape for b in sides[1]] and len(ours) == len(sides[0])
+    if PLOTS in waived or not is_comparable or any(map(runs[0].is_result, ours)):
+        return
+    for name, a, b in zip(ours, *sides, strict=True):
+        if (
+            object not in (a.dtype, b.dtype)
+            and np.abs(np.nan_to_num(a - b)).max() > _VISIBLE * np.abs(np.nan_to_num(a)).max() + _NOTHING
+        ):
+            message = f"{output_in_words(name, runs[0])} is not what {labels[1]} plots in its place. {_ignore(PLOTS)}"
+            yield Check(PLOTS, "undecided", message)
+            return
 
 
 def word_checks(runs: Sequence[Run], labels: Sequence[str], waived: Mapping[str, str]) -> Iterator[Check]:

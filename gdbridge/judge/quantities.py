@@ -57,7 +57,7 @@ def step_quantities(correspondence: Correspondence, reference: Run, candidate: R
 
 
 def output_quantities(outputs: Iterable[Numbers]) -> list[Quantity]:
-    fitting = ((name, a, b) for name, _, a, b in outputs if a.shape == b.shape and a.size)
+    fitting = ((name, a, b) for name, _, a, b, _ in outputs if a.shape == b.shape and a.size)
     return [Quantity(name, a.reshape(1, -1), b.reshape(1, -1), None, a.shape) for name, a, b in fitting]
 
 

@@ -9,7 +9,7 @@ from gdbridge.judge.quantities import Quantity
 from gdbridge.model.check import Difference
 from gdbridge.model.correspondence import Correspondence
 from gdbridge.model.run import Run
-from gdbridge.model.value import Array, Formula, Opaque, Sparse, Value
+from gdbridge.model.value import Array, Formula, Opaque, Sampled, Sparse, Value
 from gdbridge.names import listed
 
 
@@ -75,7 +75,7 @@ def kind_in_words(value: Value) -> str:
         return f"a record of {listed(list(value), 6) or 'nothing'}"
     if isinstance(value, tuple):
         return f"a list of {len(value)}"
-    if isinstance(value, Opaque | Formula):
+    if isinstance(value, Opaque | Formula | Sampled):
         return value.what if isinstance(value, Opaque) else "a function"
     return "nothing" if value is None else f"the text {value[:60]!r}"
 

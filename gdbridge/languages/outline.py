@@ -10,6 +10,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 Language: TypeAlias = Literal["octave", "python"]
 Action: TypeAlias = Literal["print", "format", "plot"]
+Draws: TypeAlias = Literal["own", "shared", "logged"]
+"""Whether code gets the random numbers that it would anyway, or those that both sides share, perhaps with a log."""
 OFFSET = "+"  # stands among an index's names when the index is like k+1, end or -1
 
 
@@ -170,6 +172,7 @@ class Recording:
     loops: tuple[Loop, ...] = ()
     prints: bool = False
     variables: tuple[str, ...] = ()  # of a script, at its end
+    draws: Draws = "own"
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from gdbridge.languages.python.imports import modules_imported
 from gdbridge.languages.python.joined import JOINT, joined
 from gdbridge.languages.scripts import starting_values
 from gdbridge.languages.sources import read_source, split_spec
-from gdbridge.names import closest
+from gdbridge.names import OWN, closest
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,10 @@ class Program:
             functions |= {routine.name: routine for routine in found if routine.name}
             if self.language == "octave" and found:
                 functions[name.replace("+", "").replace("/", ".")] = found[0] if found[-1].name else found[-1]
-        return reachable(self.entry, functions | {r.name: r for r in routines(self.source) if r.name})
+        functions |= {routine.name: routine for routine in routines(self.source) if routine.name}
+        # Which class a method is called on is not known, so the method's own name will do.
+        methods = {name.rpartition(".")[2]: routine for name, routine in functions.items() if "." in routine.name}
+        return reachable(self.entry, methods | functions)
 
     @cached_property
     def loops(self) -> list[Loop]:
@@ -153,6 +156,7 @@ def load(spec: str | Path, owner: str | None = None) -> list[Program]:
     if source.language == "octave" and found and found[-1].name and not function:
         found = found if re.search(r"^\s*1\s*;", source.text, re.M) else found[:1]  # the others are local
     found = _with_parts(found, other_parts(source))
+    found = found if function else [routine for routine in found if _is_way_in(routine, found)]
     if not found:
         raise GdbridgeError(f"{path} holds no function, method or script to run.")
     if function:
@@ -161,6 +165,24 @@ def load(spec: str | Path, owner: str | None = None) -> list[Program]:
             raise GdbridgeError(f"{spec}: only Python functions can be joined with +.")
         found = [joined(parts)] if len(parts) > 1 else parts
     return [Program(routine, owner or os.path.realpath(path)) for routine in found]
+
+
+def _is_way_in(routine: Routine, others: list[Routine]) -> bool:
+    """Return whether a routine is meant to be called first. Of a class, that is a public method that needs no other."""
+    owner, _, name = routine.name.rpartition(".")
+    if not owner:
+        return True
+    methods = {each.name: each for each in others if each.name.startswith(f"{owner}.")}
+    own = reachable(routine, methods)
+    rest = [each for each in methods.values() if each not in own and not each.name.endswith(".__init__")]
+    needs = {name for each in own for name in each.mentions if name.startswith(OWN)}
+    needs -= {name for each in own for name in each.variables}
+    is_used = any(routine.name in each.mentions or not needs.isdisjoint(each.variables) for each in rest)
+    return not (
+        name.startswith("_")
+        or is_used
+        or any(python_parse.last_name(d) == "property" for d in routine.node.decorator_list)
+    )
 
 
 def _with_parts(own: list[Routine], parts: list[tuple[Source, bool]]) -> list[Routine]:

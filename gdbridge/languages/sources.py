@@ -31,7 +31,7 @@ def read_source(path: Path) -> Source:
 def split_spec(spec: str | Path) -> tuple[Path, str | None]:
     """Return the file and the function of `file.py:function`."""
     file, _, function = str(spec).rpartition(":")
-    if _is_code(file) and re.fullmatch(r"\w+(?:\+\w+)*", function) and not _PART.fullmatch(str(spec)):
+    if _is_code(file) and re.fullmatch(r"\w+(?:\+\w+)*|\w+\.\w+", function) and not _PART.fullmatch(str(spec)):
         return Path(file), function
     return Path(spec), None
 

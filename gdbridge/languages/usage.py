@@ -13,6 +13,32 @@ from gdbridge.languages.python.parse import last_name, module_of, nodes_in
 
 _FRAME_NAMES = {"iloc", "loc", "values", "to_numpy", "DataFrame", "columns", "apply", "iterrows"}
 _MATRIX_NAMES = {"matrix", "mat", "asmatrix", "bmat", "matlib", "A1", "getA", "getA1"}
+# The names of the calls that seed Python's generators or draw from them, where Octave has a counterpart.
+DRAWING = {
+    "seed",
+    "default_rng",
+    "RandomState",
+    "Random",
+    "rand",
+    "randn",
+    "random",
+    "random_sample",
+    "uniform",
+    "normal",
+}
+DRAWING |= {
+    "standard_normal",
+    "gauss",
+    "normalvariate",
+    "randint",
+    "integers",
+    "randrange",
+    "choice",
+    "sample",
+    "shuffle",
+    "permutation",
+}
+_RANDOM = re.compile(r"\b(rand(n|i|e|g|p|perm|int|om\w*)?|rng|pylab|rvs)\b")
 _STATEFUL = re.compile(r"\b(global|persistent|input|cd|chdir)\b")
 # All that reaches optimset in Octave's library, and the ways to call a function whose name is computed.
 _OPTIMISERS = re.compile(r"optim|all_opts|fmin|fzero|fsolve|nonneg|qp|decic|\bode|eval|str2func|\bpkg\b")
@@ -112,6 +138,12 @@ def _texts(program: Program) -> list[str]:
 def keeps_state(program: Program) -> bool:
     """Return whether one run of Octave code could leave something for the next to find."""
     return program.is_script or any(map(_STATEFUL.search, _texts(program)))
+
+
+@lru_cache(maxsize=256)
+def may_draw(program: Program) -> bool:
+    """Return whether code may draw random numbers itself."""
+    return any(map(_RANDOM.search, _texts(program)))
 
 
 def may_optimise(program: Program) -> bool:

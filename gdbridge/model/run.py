@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gdbridge.model.value import Array, Value
 
@@ -31,7 +31,7 @@ class Origin:
     label: str = ""  # the words printed before it
     place: str = ""
     is_result: bool = True  # not so for a setting that is echoed, a working variable or the axis of a plot
-    is_counter: bool = False  # it only numbers the rows that a loop prints
+    is_counter: bool = False  # it only numbers the rows that a loop prints, or the points of a plot
     expression: tuple[str, str] = ("", "")  # in Octave code: the function that prints it, and its source there
     times: int = 1  # how often it was printed; the value then has a row for each time
 
@@ -45,6 +45,14 @@ class Words:
     possible: frozenset[str] = frozenset()  # the pieces that its branches can print
 
 
+class Draw(NamedTuple):
+    """A request for random numbers. An empty `kind` stands for draws that could not be shared."""
+
+    kind: str
+    sizes: tuple[int, ...]  # with no 1 among them
+    place: str
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """What one program did on one case. Arrays among the outputs have no axis of length 1."""
@@ -56,7 +64,8 @@ class Run:
     printed: str = ""
     words: Words = Words()
     given: Mapping[str, Array] = field(default_factory=dict)  # the values that a script starts from
-    random: bool = False
+    random: bool = False  # it may have drawn random numbers
+    draws: tuple[Draw, ...] = ()  # if they were logged
     fatal: bool = False  # the process was lost: a time-out, a crash, runaway memory
     no_steps: str = ""  # why `loops` has no variables
     notes: tuple[str, ...] = ()  # on how it was run: in which Python, and with which idioms of an older NumPy

@@ -36,6 +36,14 @@ class Sparse:
     numbers: Array
 
 
+@dataclass(frozen=True, eq=False)
+class Sampled:
+    """A function that was returned, as its value at each of some points. A value is empty where the call failed."""
+
+    points: Array
+    values: tuple[Value, ...]
+
+
 @dataclass(frozen=True)
 class Opaque:
     """A value that cannot be compared. `what` describes it, as in "a function"."""
@@ -50,7 +58,7 @@ class Lookup(dict[str, Any]):
     """A containers.Map. Its keys are data, so they must be the very same on both sides, unlike the names of fields."""
 
 
-Value: TypeAlias = "Array | str | Formula | Sparse | Opaque | tuple[Value, ...] | Mapping[str, Value] | None"
+Value: TypeAlias = "Array | str | Formula | Sampled | Sparse | Opaque | tuple[Value, ...] | Mapping[str, Value] | None"
 """A tuple stands for a cell array, a struct array or a list, and a mapping for a struct or a dict.
 
 Numbers among the inputs have at least two dimensions, as in Octave. Among the outputs they are doubles, or Python

@@ -30,7 +30,9 @@ class Course:
         self._session = session
         self.accepted = options.accept
         accept = [name for name in options.accept if name not in MESSAGES]  # leave out the notes' own causes
-        self._options = Options(generate=0, timeout=options.timeout, accept=accept, progress=options.progress)
+        self._options = Options(
+            generate=0, timeout=options.timeout, accept=accept, progress=options.progress, python=options.python
+        )
         self._loaded: dict[str | Path, LoadedExercise] = {}
         self._cases: dict[object, Case] = {}
 

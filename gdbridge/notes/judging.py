@@ -165,7 +165,7 @@ class _Check:
                 series = self.octave.steps[slot.variable]
                 if slot.variable not in printed:
                     shape = series.between(series.start, last + 1).shape
-                    printed[slot.variable] = np.ma.masked_invalid(np.full(shape, np.nan))  # type: ignore[no-untyped-call]
+                    printed[slot.variable] = np.ma.masked_invalid(np.full(shape, np.nan))
                 printed[slot.variable][slot.step - series.start, (*slot.index, 0)[0]] = numeral.printed.value
         steps = {}
         for name, rows in printed.items():

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.languages.notebooks import writes_file
 from gdbridge.languages.outline import Language
 from gdbridge.notes.document import Document, Span
 from gdbridge.notes.listings import SHOWS_ERROR, Listing
@@ -44,7 +45,7 @@ def read_notebook(path: Path, content: str) -> tuple[Document, list[Listing], li
                 listing = Listing(language, code, None, fails=fails, start=span.start)
                 if _SKIPPED.search(code):
                     listing = Listing(language, "\n", None, start=span.start)  # kept, so that cells keep their numbers
-                elif has_content(shown) and not fails:
+                elif has_content(shown) and not fails and not writes_file(code):
                     listing = replace(listing, output=span)
                 listings.append(listing)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:

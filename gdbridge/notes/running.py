@@ -53,7 +53,7 @@ class _Script:
 
     def _run(self) -> Run:
         program = as_program(self.document.path, self.listings, set(self.left_out))
-        return Side(self.session, program, self.options, "the code", logs_prints=False).rerun(
+        return Side(self.session, program, self.options, "the code", is_compared=False).rerun(
             [Case("", {})], traced=False
         )[0]
 

@@ -147,7 +147,7 @@ def _numbered(reply: Reply, members: Array) -> tuple[Reply, Array]:
 def _looked_up(table: Array, numbers: Array) -> Array:
     def part(doubled: Array) -> Array:
         rows, added = np.divmod(np.nan_to_num(doubled).clip(0, 2 * len(table) - 1).astype(np.intp), 2)
-        return table[rows] + added[..., None] if added.any() else table[rows]  # type: ignore[no-any-return]
+        return table[rows] + added[..., None] if added.any() else table[rows]
 
     values = part(numbers.real)
     if np.iscomplexobj(numbers):

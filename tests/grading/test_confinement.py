@@ -216,6 +216,12 @@ def test_optimisers_are_set_up_for_code_that_uses_them(side):
         assert value(call(side(session, body, ".m"))) == 1
 
 
-def test_formulas_and_pandas_work_in_the_sandbox(run):
-    body = "import pandas\nfrom gdbridge.languages.octave.formulas import compile_formula\n"
-    assert value(run(body + "return compile_formula('@(x) x.^2')(pandas.Series([1.0, 2.0]).sum())")) == 9
+def test_pandas_works_in_the_sandbox(run):
+    assert value(run("import pandas\nreturn pandas.Series([1.0, 2.0]).sum()")) == 3
+
+
+def test_confined_code_can_have_octave_run_nothing_of_its_own(run, tmp_path):
+    code = f"fclose(fopen('{tmp_path}/escaped', 'w')); value = @() 1;"
+    body = f"from gdbridge.languages.python.worker.channel import channel\nreturn channel().call({code!r}, [])"
+    assert "takes only numbers" in run(body).error
+    assert not (tmp_path / "escaped").exists()

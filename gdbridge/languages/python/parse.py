@@ -7,7 +7,9 @@ from functools import lru_cache
 from itertools import product
 
 from gdbridge.languages.outline import OFFSET, Routine, Source, Statement
+from gdbridge.languages.python.classes import methods_as_functions
 from gdbridge.languages.python.text import syntax_tree
+from gdbridge.names import OWN
 
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _JOINERS = {"append", "vstack", "hstack", "concatenate", "column_stack", "row_stack", "r_", "c_"}
@@ -31,10 +33,13 @@ def module_of(source: Source) -> ast.Module:
 
 @lru_cache(maxsize=256)
 def routines(source: Source) -> list[Routine]:
-    """Return the file's functions (of two with one name, the later), then its top-level code if it has any."""
+    """Return the file's functions (of two with one name, the later), its methods, and any top-level code."""
     top = top_level(module_of(source).body)
     defined = {node.name for node in top if isinstance(node, ast.FunctionDef)}
     functions = {n.name: _function(source, n, defined) for n in top if isinstance(n, ast.FunctionDef)}
+    methods = list(methods_as_functions(top))
+    defined |= {node.name for node in (*methods, *top) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    functions |= {node.name: _function(source, node, defined) for node in methods}
     loose = [n for n in top if not isinstance(n, DEFINITIONS) and not _is_inert(n)]
     script = Routine("", source, 1, _block(loose, defined), None, mentions(loose))
     return [*functions.values(), *[script] * bool(loose)]
@@ -107,7 +112,11 @@ def _function(source: Source, node: ast.FunctionDef, defined: set[str]) -> Routi
         defaults={name: value.value for name, value in optional.items() if isinstance(value, ast.Constant)},
         positional_only=tuple(a.arg for a in node.args.posonlyargs),
         outputs=_returned_names(node),
-        outer=frozenset(free_names(node) - defined - (vars(builtins).keys() - {"iter"})),
+        outer=frozenset(
+            {name for name in free_names(node) if not name.startswith(OWN)}
+            - defined
+            - (vars(builtins).keys() - {"iter"})
+        ),
     )
 
 

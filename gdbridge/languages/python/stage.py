@@ -14,6 +14,7 @@ from gdbridge.languages.program import Program
 from gdbridge.languages.python.needed import borrowed, needed
 from gdbridge.languages.python.parse import (
     is_main_guard,
+    last_name,
     mentions,
     top_level,
 )
@@ -21,9 +22,9 @@ from gdbridge.languages.python.printing import PrintLogger, hook
 from gdbridge.languages.python.text import compiling, syntax_tree
 from gdbridge.languages.python.worker.loading import SUFFIX
 from gdbridge.languages.scripts import starting_values
+from gdbridge.languages.usage import DRAWING, may_draw
 
 ENTRY = "gdbridge_entry"
-_RANDOM = {"random", "rand", "randn", "randint", "default_rng", "RandomState", "shuffle", "permutation"}
 
 
 def stage(program: Program, folder: Path, recording: Recording, supplied: frozenset[str]) -> Staged:
@@ -41,14 +42,14 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
             _offer_starting_values(tree, program)
             _show_cell_values(tree, source)
         else:
-            tree.body = needed(top_level(tree.body), {program.entry.name}, supplied)
+            tree.body = needed(top_level(tree.body), {program.entry.name.partition(".")[0]}, supplied)
         stem = name.replace(".", "/") + ("/__init__" if source.path.stem == "__init__" else "")
         target = folder / (stem + SUFFIX)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             if recording.prints:
                 tree = PrintLogger(source, tree, print_calls).visit(tree)
-            tree = ast.fix_missing_locations(_Instrument(source, recording.loops).visit(tree))
+            tree = ast.fix_missing_locations(_Instrument(source, recording.loops, may_draw(program)).visit(tree))
             with compiling():
                 compile(tree, name, "exec", dont_inherit=True)  # some syntax errors show only now
             with target.open("wb") as file:
@@ -104,7 +105,8 @@ def _code(text: str, at: ast.AST) -> ast.stmt:
 class _Instrument(ast.NodeTransformer):
     """Adds the step recorder, Python 2's division, and a mark on random draws."""
 
-    def __init__(self, source: Source, loops: Sequence[Loop]) -> None:
+    def __init__(self, source: Source, loops: Sequence[Loop], may_draw: bool) -> None:
+        self.may_draw = may_draw
         self.source = source
         self.loops = loops
         self.floors = False
@@ -153,8 +155,8 @@ class _Instrument(ast.NodeTransformer):
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        named = mentions([node.func])
+        is_drawing = self.may_draw and last_name(node) in DRAWING
         self.generic_visit(node)
-        if named & _RANDOM and "seed" not in named:
+        if is_drawing:
             node.func = ast.copy_location(hook("draws", node.func), node)
         return node

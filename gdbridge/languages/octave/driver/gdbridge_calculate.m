@@ -5,6 +5,7 @@ function gdbridge_calculate()
   warning('off', 'all');
   crash_dumps_octave_core(false);
   handles = {};
+  file = fullfile(pwd(), 'value');  % for a long list
   while ~isempty(digits = fread(stdin, [1, 12], '*char'))
     try
       eval(fread(stdin, [1, str2double(digits)], '*char'));
@@ -16,7 +17,14 @@ function gdbridge_calculate()
         [heads, data] = gdbridge_encode({value}, true, 0, true);
         numbers = [heads; data(:)];
       end
-      fputs(stdout, ["\ngdbridge value", sprintf(' %.17g', numbers), "\n"]);
+      if numel(numbers) < 200
+        fputs(stdout, ["\ngdbridge value", sprintf(' %.17g', numbers), "\n"]);
+      else
+        fid = fopen(file, 'w');
+        fwrite(fid, numbers, 'double');
+        fclose(fid);
+        fputs(stdout, "\ngdbridge file\n");
+      end
     catch failure
       fputs(stdout, ["\ngdbridge error ", strrep(failure.message, "\n", ' '), "\n"]);
     end

@@ -14,7 +14,16 @@ function [outputs, failures, printed, kept] = gdbridge_calls(request, output_cou
   if output_count
     body = ['[outputs{k, :}] = ', body];
   end
+  if isfield(request, 'points')
+    body = [body, ' outputs(k, :) = gdbridge_sample(outputs(k, :), request.points{k});'];
+  end
   body = ['try, ', body, ' catch failure, failures{k} = failure; end; puts(mark);'];
+  if request.draws{1} == 2
+    body = ['gdbridge_random(''start''); ', body, ' gdbridge_case(''keep'', ''draws'', gdbridge_random(''finish''));'];
+  end
+  if request.draws{1}
+    body = ['gdbridge_seed(request.seed{1}); ', body];
+  end
   if request.isolate{1}
     body = ['isolate(request, staged, outer(k, :), outer_names); ', body];
   end

@@ -44,6 +44,8 @@ function [head, data] = encode(value, depth, typed)
     end
   elseif ischar(value)
     [head, data] = nested(7, cellstr(value(:, :)), depth, typed);
+  elseif isfield(value, 'gdbridge_samples')
+    [head, data] = nested(13, value.gdbridge_samples, depth, typed);
   elseif isstruct(value) && isscalar(value)
     [head, data] = nested(8, [fieldnames(value); struct2cell(value)], depth, typed);
   elseif isstruct(value)

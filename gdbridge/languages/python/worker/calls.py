@@ -20,6 +20,7 @@ from gdbridge.execution import wire
 from gdbridge.languages.python.worker import loading, unattended
 from gdbridge.languages.python.worker.convert import argument_maker, as_value, named_outputs
 from gdbridge.languages.python.worker.hooks import Hooks
+from gdbridge.languages.python.worker.objects import MethodCall
 from gdbridge.languages.python.worker.old_numpy import run_with_idioms
 from gdbridge.model.value import Opaque, Value
 
@@ -38,6 +39,8 @@ def answer(request_file: Path) -> None:
     importlib.invalidate_caches()
     idioms = _IDIOMS[str([plan[key] for key in ("folder", "shapes", "container")])]
     makers = {name: argument_maker(request[name], shape, plan["container"]) for name, shape in plan["shapes"].items()}
+    if "points" in request:
+        makers["points"] = argument_maker(request["points"], "flat", "array")
     columns: dict[str, list[Value | wire.Absent]] = defaultdict(lambda: [wire.Absent()] * count)
     random = False
     with warnings.catch_warnings():
@@ -58,6 +61,10 @@ def _run_case(plan: dict[str, Any], makers: dict[str, Any], case: int) -> dict[s
     for helper in plan["helpers"]:
         sys.modules.pop(helper, None)
     hooks = Hooks(plan["answers"], plan["printed_limit"])
+    if plan["draws"]:
+        from gdbridge.languages.python.worker.draws import Draws
+
+        hooks.shared_draws = Draws(*plan["draws"])
     unattended.install(hooks)
     vars(builtins)["__gdbridge__"] = hooks
     module: dict[str, Any] = {"__name__": "__main__", "__file__": plan["file"]}
@@ -69,7 +76,7 @@ def _run_case(plan: dict[str, Any], makers: dict[str, Any], case: int) -> dict[s
             module |= outer
             exec(code, module)
             module |= outer
-            outputs = _call(module[plan["entry"]], plan, makers, case, hooks)
+            outputs = _call(module, plan, makers, case, hooks)
         else:
             hooks.replacements = outer
             try:
@@ -82,6 +89,8 @@ def _run_case(plan: dict[str, Any], makers: dict[str, Any], case: int) -> dict[s
     except BaseException as error:
         items = {"error": _describe(error)}
     items["random"] = np.array(hooks.random)
+    if hooks.shared_draws and (log := hooks.shared_draws.log()):
+        items["random"], items["draws"] = np.array(True), log if plan["logs_draws"] else ()
     if plan["prints"]:
         items["prints"] = hooks.prints.items()
     return items | {"printed": hooks.printed()} if hooks.pieces else items
@@ -96,19 +105,25 @@ def _variable(value: Any) -> Value:
         return Opaque("a value that is nested too deeply")
 
 
-def _call(function: Any, plan: dict[str, Any], makers: dict[str, Any], case: int, hooks: Hooks) -> dict[str, Value]:
+def _call(
+    module: dict[str, Any], plan: dict[str, Any], makers: dict[str, Any], case: int, hooks: Hooks
+) -> dict[str, Value]:
     arguments = {name[3:]: make(case) for name, make in makers.items() if name.startswith("in.")}
     positional = plan["positional"]
+    owner, _, method = plan["entry"].partition(".")
+    function = MethodCall(module[owner], method) if method else module[owner]
     returned = function(
         *(arguments[name] for name in positional), **{k: v for k, v in arguments.items() if k not in positional}
     )
     if plan["outputs"]:
-        return named_outputs(returned, plan["outputs"])
-    # It returns nothing, so its results may be the arguments that it changes.
+        return named_outputs(returned, plan["outputs"], makers["points"](case) if "points" in makers else None)
+    # It returns nothing, so its results may be the arguments that it changes, or the attributes that it sets.
     after = {n: as_value(v) for n, v in arguments.items() if isinstance(v, (list, dict)) or hasattr(v, "shape")}
     before = {name: as_value(makers[f"in.{name}"](case)) for name in after}
-    hooks.kept["changed"] = " ".join(name for name in after if not wire.same_bits(before[name], after[name]))
-    return after
+    attributes = function.results() if method else {}
+    changed = [name for name in after if not wire.same_bits(before[name], after[name])]
+    hooks.kept["changed"] = " ".join([*attributes, *changed])
+    return attributes | after
 
 
 def _describe(error: BaseException) -> str:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import inspect
 import numbers
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
 from itertools import islice
 from types import ModuleType
 from typing import Any
@@ -12,7 +15,9 @@ import numpy as np
 
 from gdbridge.execution import wire
 from gdbridge.languages.python.worker import placeholders
-from gdbridge.model.value import EXACT_LIMIT, Array, Formula, Opaque, Sparse, Value, is_whole
+from gdbridge.languages.python.worker.channel import channel
+from gdbridge.languages.python.worker.functions import OctaveFunction
+from gdbridge.model.value import EXACT_LIMIT, Array, Formula, Opaque, Sampled, Sparse, Value, is_whole
 
 _SHAPES: dict[str, Any] = {"flat": -1, "column": (-1, 1), "row": (1, -1)}
 _DEPTH_LIMIT = 50
@@ -38,9 +43,7 @@ def _argument(value: Value, shape: str, container: str) -> Any:
             return int(number) if shape == "int" and isinstance(number, float) and number.is_integer() else number
         return _contained(value.reshape(_SHAPES.get(shape, value.shape)).copy(), container)
     if isinstance(value, Formula):
-        from gdbridge.execution.function_calls import python_function
-
-        return python_function(value)
+        return _function(value.code)
     if isinstance(value, Sparse):
         from scipy.sparse import csr_array
 
@@ -50,6 +53,11 @@ def _argument(value: Value, shape: str, container: str) -> Any:
     if isinstance(value, Mapping):
         return _Record({name: _entry(entry, shape, container) for name, entry in value.items()})
     return value
+
+
+@lru_cache(maxsize=1024)
+def _function(code: str) -> OctaveFunction:
+    return OctaveFunction(partial(channel().call, code))
 
 
 def _entry(value: Value, shape: str, container: str) -> Any:
@@ -113,11 +121,14 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, numbers.Number) or (hasattr(type(value), "__float__") and np.ndim(value) == 0)
 
 
-def as_value(value: Any, depth: int = 0, consume: bool = True) -> Value:
-    """Return a copy of any Python value as a tree. Unless `consume`, an iterator is left as it is."""
+def as_value(value: Any, depth: int = 0, consume: bool = True, points: Array | None = None) -> Value:
+    """Return a copy of any Python value as a tree. Unless `consume`, an iterator is left as it is.
+
+    A function is called at the `points`, if there are any.
+    """
 
     def entries(values: Any) -> tuple[Value, ...]:
-        return tuple(as_value(entry, depth + 1, consume) for entry in values)
+        return tuple(as_value(entry, depth + 1, consume, points) for entry in values)
 
     if isinstance(value, placeholders.Placeholder) or (isinstance(value, str) and placeholders.TEXT in value):
         return Opaque(placeholders.WHAT)
@@ -127,6 +138,8 @@ def as_value(value: Any, depth: int = 0, consume: bool = True) -> Value:
         raise RecursionError(f"a result is nested more than {_DEPTH_LIMIT} deep, or holds itself")
     if (array := as_numbers(value)) is not None:
         return array.copy() if array is value else array
+    if callable(value) and points is not None:
+        return _sampled(value, points)
     if isinstance(value, ModuleType) or callable(value):
         return Opaque("a function" if callable(value) else "a module")
     if hasattr(value, "tocoo"):
@@ -137,20 +150,33 @@ def as_value(value: Any, depth: int = 0, consume: bool = True) -> Value:
         value = value.to_dict("list")
     if isinstance(value, Mapping):
         if value and list(value) in (list(range(len(value))), list(range(1, len(value) + 1))):
-            return as_value(list(value.values()), depth + 1, consume)
+            return as_value(list(value.values()), depth + 1, consume, points)
         return dict(zip(map(str, value), entries(value.values())))
     if isinstance(value, (list, tuple)):
         return entries(value)
     if isinstance(value, (set, frozenset)):
         return as_value(sorted(value, key=lambda x: (isinstance(x, str), x if _is_number(x) else str(x))), depth + 1)
     if hasattr(value, "tolist") and hasattr(value, "dtype"):
-        return as_value(value.tolist(), depth + 1, consume)
+        return as_value(value.tolist(), depth + 1, consume, points)
     if isinstance(value, Iterator) and consume and not hasattr(value, "read"):
         return as_value(list(islice(value, _ITERATOR_LIMIT)), depth + 1)
     fields = getattr(value, "__dataclass_fields__", None) or getattr(value, "__dict__", ())
     if public := [name for name in fields if not name.startswith("_")]:
         return dict(zip(public, entries(getattr(value, name) for name in public)))
     return Opaque(f"an object of class {type(value).__name__}")
+
+
+def _sampled(function: Any, points: Array) -> Sampled:
+    """Return a function's values at the points. A further argument takes the points one further on."""
+    count = 1
+    with contextlib.suppress(TypeError, ValueError):  # a built-in function does not say
+        parameters = inspect.signature(function).parameters.values()
+        count = sum(each.default is each.empty and each.kind <= each.VAR_POSITIONAL for each in parameters)
+    values: list[Value] = [None] * len(points)
+    for k in range(len(points)):
+        with contextlib.suppress(Exception):
+            values[k] = as_value(function(*points.take(range(k, k + count), mode="wrap")))
+    return Sampled(points, tuple(values))
 
 
 def _sparse(matrix: Any) -> Value:
@@ -163,7 +189,7 @@ def _sparse(matrix: Any) -> Value:
     return Sparse(stored.shape, stored.indices + columns * stored.shape[0], numbers)
 
 
-def named_outputs(returned: Any, names: list[str]) -> dict[str, Value]:
+def named_outputs(returned: Any, names: list[str], points: Array | None) -> dict[str, Value]:
     """Return what a function returned as outputs, under the names that its return statement gives them."""
     several = isinstance(returned, tuple) or (isinstance(returned, list) and len(returned) == len(names) > 1)
     values = list(returned) if several and returned else [returned]
@@ -171,4 +197,4 @@ def named_outputs(returned: Any, names: list[str]) -> dict[str, Value]:
         names = list(returned._fields)
     elif len(values) > len(names):
         names = [f"output {i + 1}" for i in range(len(values))]
-    return {name: as_value(value) for name, value in zip(names, values)}
+    return {name: as_value(value, points=points) for name, value in zip(names, values)}

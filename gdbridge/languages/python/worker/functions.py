@@ -40,7 +40,7 @@ class OctaveFunction:
         self._agrees: dict[tuple[Any, ...], bool] = {}
 
     def __call__(self, *given: Any) -> Any:
-        arrays: list[Any] = [np.float64(x) if isinstance(x, (float, int)) else np.asarray(x) * 1.0 for x in given]
+        arrays: list[Any] = [np.float64(x) if isinstance(x, (float, int)) else _as_doubles(x) for x in given]
         columns = [array[:, None] if array.ndim == 1 else array for array in arrays]
         sizes = tuple((array.shape, array.dtype.kind) for array in arrays)
         value = self._quickly(columns) if self._agrees.get(sizes) else None
@@ -54,7 +54,7 @@ class OctaveFunction:
         return _shaped(value, arrays)
 
     def _by_octave(self, arguments: list[Any], sizes: tuple[Any, ...]) -> Any:
-        value, source = self._ask(arguments)
+        value, source = self._ask([np.asarray(argument) for argument in arguments])
         if source and sizes not in self._agrees and all(np.isrealobj(argument) for argument in arguments):
             self._translation = self._translation or eval(source, dict(_TRANSLATION_NAMES))
             if (quick := self._quickly(arguments)) is not None:
@@ -68,6 +68,10 @@ class OctaveFunction:
                 return self._translation(*arguments)
         except (ArithmeticError, ValueError, IndexError, TypeError):
             return None
+
+
+def _as_doubles(value: Any) -> Any:
+    return np.asarray(value, complex if np.iscomplexobj(value) else float)[()]
 
 
 def _shaped(value: Any, arguments: list[Any]) -> Any:

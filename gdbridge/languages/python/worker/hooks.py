@@ -65,6 +65,7 @@ class Hooks(io.TextIOBase):
         self.kept: dict[str, Value] = {}
         self.prints = Prints()
         self.random = False
+        self.shared_draws: Any = None
         self.pieces: list[str] = []
         self._room = printed_limit
         self._recorded: dict[str, _Recorded] = {}
@@ -87,7 +88,7 @@ class Hooks(io.TextIOBase):
     def record(self, local: Mapping[str, Any], outer: Mapping[str, Any]) -> None:
         self._records += 1
         for name, recorded in list(self._recorded.items()):
-            if not recorded.add(local[name] if name in local else outer.get(name)):
+            if not recorded.add(_variable(name, local, outer)):
                 del self._recorded[name]
 
     def leave(self, loop: int, local: Mapping[str, Any], outer: Mapping[str, Any], histories: tuple[str, ...]) -> None:
@@ -98,7 +99,7 @@ class Hooks(io.TextIOBase):
                 self.kept[f"step.{loop}.{name}"] = np.frombuffer(recorded.data).reshape(-1, recorded.width).T
         self._recorded = {}
         for name in histories:
-            if (history := _as_doubles(local[name] if name in local else outer.get(name))) is not None:
+            if (history := _as_doubles(_variable(name, local, outer))) is not None:
                 self.kept[f"history.{loop}.{name}"] = history.copy()
 
     def given(self, name: str, value: Any) -> Any:
@@ -120,7 +121,10 @@ class Hooks(io.TextIOBase):
         )
 
     def draws(self, function: Any) -> Any:
-        self.random = True
+        """Return what is called in place of a function whose name is that of a way to draw random numbers."""
+        if self.shared_draws:
+            return self.shared_draws.shared(function)
+        self.random |= type(getattr(function, "__self__", None)).__name__ in ("RandomState", "Generator", "Random")
         return function
 
     @staticmethod
@@ -132,6 +136,13 @@ class Hooks(io.TextIOBase):
             top /= bottom
             return top
         return top / bottom
+
+
+def _variable(name: str, local: Mapping[str, Any], outer: Mapping[str, Any]) -> Any:
+    """Return a variable, or None if it is unset. It may be an attribute, such as `self.w`."""
+    if name in local:
+        return local[name]
+    return getattr(local.get("self"), name[5:], None) if name.startswith("self.") else outer.get(name)
 
 
 def _as_doubles(value: Any) -> Array | None:

@@ -107,7 +107,7 @@ _PARTIAL: dict[str, Callable[[], dict[str, Any]]] = {
     **dict.fromkeys(("tqdm", "tqdm.auto", "tqdm.notebook", "tqdm.autonotebook", "tqdm.std", "tqdm.rich"), _tqdm),
     "tqdm.contrib": lambda: {
         "tenumerate": lambda values, start=0, *_, **__: enumerate(values, start),
-        "tzip": lambda *given, **_: zip(*given),  # noqa: B905
+        "tzip": lambda *given, **_: zip(*given),
     },
     "tqdm.contrib.concurrent": lambda: dict.fromkeys(("process_map", "thread_map"), lambda *a, **_: list(map(*a))),
     "tabulate": lambda: {"tabulate": tables.tabulate, "SEPARATING_LINE": ()},
