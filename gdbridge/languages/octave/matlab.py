@@ -1,24 +1,66 @@
-"""Rewriting MATLAB's ways as Octave's in a staged copy. Every line keeps its number."""
+"""Rewriting MATLAB's ways as Octave's in a staged copy. Every line keeps its number.
 
-from collections.abc import Iterator
+Only the calls and operators that use those ways are rewritten, so other code runs as fast as it did.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from gdbridge.languages.octave import syntax as s
+from gdbridge.languages.octave.argument_blocks import argument_edits, takes_options
 from gdbridge.languages.octave.grammar import parse
-from gdbridge.languages.octave.lexer import blank
+from gdbridge.languages.octave.parse import routines, statements_of
+from gdbridge.languages.octave.stand_ins import GRAPHICS
+from gdbridge.languages.octave.strings import is_octave_only, operator_edit, string_edits
 from gdbridge.languages.outline import Edit, Source
 
+_REDUCERS = {"sum", "prod", "mean", "median", "mode", "max", "min", "any", "all", "std", "var", "cumsum", "cumprod"}
+_REDUCER_OPTIONS = {"all", "omitnan", "includenan", "reverse"}
+_TAKE_OPTIONS = {*GRAPHICS, "odeset", "optimset", "struct", "integral", "integral2", "contains", "matches"}
+_TAKE_OPTIONS |= {"cellfun", "arrayfun", "startsWith", "endsWith"}
 
-def matlab_edits(source: Source) -> Iterator[Edit]:
-    """Yield the edits that turn each `arguments` block into the code that sets its defaults."""
-    text = source.text
-    for block in s.descendants(*parse(text).body):
-        if isinstance(block, s.Block) and block.keyword == "arguments":
-            done = block.start
-            for entry in block.clauses[0].body:
-                if isinstance(entry, s.Property) and entry.default:
-                    name = s.name_of(entry.target)
-                    opening = f"if ~exist('{name}', 'var'), {name} = "
-                    yield Edit(done, entry.default.start, blank(text[done : entry.default.start]) + opening)
-                    yield Edit(entry.end, entry.end, "; end")
-                    done = entry.end
-            yield Edit(done, block.end, blank(text[done : block.end]))
+
+def matlab_edits(
+    source: Source, *, others: Collection[Source] = (), join_sites: Mapping[tuple[int, int], int] | None = None
+) -> list[Edit]:
+    """Return the edits that let Octave run a file's MATLAB code.
+
+    `others` are the files whose functions it may call, and `join_sites` numbers the joins of strings that are logged.
+    """
+    functions = [function for file in {source, *others} for function in _functions(file)]
+    edits = [*string_edits(source, join_sites or {}), *_call_edits(source, functions)]
+    blocks = [edit for function in _functions(source) for edit in argument_edits(function, source.text, edits)]
+    return in_order([*blocks, *edits])
+
+
+def in_order(edits: Iterable[Edit]) -> list[Edit]:
+    """Return edits in their order, but so that a bracket is closed before anything else is put at its offset."""
+    return sorted(edits, key=lambda edit: edit.text != ")")
+
+
+def _functions(source: Source) -> list[s.Function]:
+    if "arguments" not in source.text:  # then none but the outermost matter
+        return [node for node in parse(source.text).body if isinstance(node, s.Function)]
+    return [node for node in s.descendants(*parse(source.text).body) if isinstance(node, s.Function)]
+
+
+def _call_edits(source: Source, functions: list[s.Function]) -> Iterator[Edit]:
+    """Yield the edits for the forms of calls that Octave lacks."""
+    own = {function.name for function in functions}
+    named = {function.name for function in functions if takes_options(function)}
+    for routine in routines(source):
+        for call in s.descendants(*statements_of(routine)):
+            name = s.callee(call)
+            if not isinstance(call, s.Index) or name in routine.variables:
+                continue
+            words = {argument.value for argument in call.arguments[1:] if isinstance(argument, s.Text)}
+            if name in _REDUCERS - own and words & _REDUCER_OPTIONS:
+                yield Edit(call.start, call.opening + 1, f"gdbridge_reduce(@{name}, ")
+            elif name == "round" and name not in own and len(call.arguments) > 1:
+                yield Edit(call.start, call.opening + 1, "gdbridge_round(")
+            for argument in call.arguments:
+                # Octave reads name=value as an assignment, and passes only the value.
+                if (isinstance(argument, s.Assignment) and isinstance(option := argument.target, s.Name)) and (
+                    name in named or (name in _TAKE_OPTIONS - own and not is_octave_only(source.text))
+                ):
+                    yield Edit(option.start, option.end, f"'{option.name}'")
+                    yield operator_edit(source.text, option, ",")

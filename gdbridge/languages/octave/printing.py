@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.expressions import TRANSPOSES
 from gdbridge.languages.octave.parse import FORMATTERS, PRINTERS, as_assignment, routines, statements_of
+from gdbridge.languages.octave.strings import strings_of
 from gdbridge.languages.outline import Action, Argument, Edit, PrintCall, Routine, Source
 
 _PLOTTERS = {"plot", "plot3", "semilogx", "semilogy", "loglog", "scatter", "stem", "stairs", "bar", "errorbar"}
@@ -14,17 +15,20 @@ _PLOTTERS |= {"surf", "mesh", "contour", "contourf", "imagesc", "pcolor", "polar
 _LOOPS = {"for", "parfor", "while", "do"}
 
 
-def print_edits(source: Source, calls: list[PrintCall], shadowed: set[str]) -> list[Edit]:
-    """Return the edits that log what a file prints, and append each call to `calls`.
+def print_edits(
+    source: Source, calls: list[PrintCall], shadowed: set[str]
+) -> tuple[list[Edit], dict[tuple[int, int], int]]:
+    """Return the edits that log what a file prints, and the call's number for each join of strings, by its offsets.
 
-    Functions named in `shadowed` are the user's own, and are left alone.
+    Each call is appended to `calls`. Functions named in `shadowed` are the user's own, and are left alone.
     """
-    return [
-        edit
+    statements = [
+        _Statement(node, blocks, routine, shadowed | routine.variables, calls)
         for routine in routines(source)
         for node, blocks in _simple_statements(statements_of(routine), frozenset())
-        for edit in _Statement(node, blocks, routine, shadowed | routine.variables, calls).edits()
     ]
+    edits = [edit for statement in statements for edit in statement.edits()]
+    return edits, dict(site for statement in statements for site in statement.join_sites())
 
 
 def _simple_statements(
@@ -41,7 +45,7 @@ def _simple_statements(
 
 
 def _unrounded(node: s.Node) -> Iterator[Edit]:
-    """Yield the edit that leaves x of round(x * 100) / 100. In a print call that is a format, as %.2f is."""
+    """Yield the edit that leaves x of round(x * 100) / 100 or round(x, 2). In a print call that is a format, as %.2f is."""
     match node:
         case s.Binary(
             operator="/",
@@ -51,6 +55,8 @@ def _unrounded(node: s.Node) -> Iterator[Edit]:
             right=s.Number() as down,
         ) if up.text == down.text:
             yield Edit(name.start, name.end, "")
+        case s.Index(target=s.Name(name="round"), arguments=[_, s.Number()]):
+            yield Edit(node.start, node.opening + 1, "merge(true, ")
 
 
 @dataclass(frozen=True)
@@ -72,19 +78,24 @@ class _Statement:
             name, arguments = s.callee(call), call.arguments
             if name in self.own:
                 continue
-            if name in FORMATTERS:
-                site = self._site("format", arguments if name == "sprintf" else arguments[:1])
+            if name in FORMATTERS | {"string", "compose"}:
+                site = self._site("format", arguments if name in ("sprintf", "compose") else arguments[:1])
             elif (name in PRINTERS | _PLOTTERS and call in alone) or (name in _PLOTTERS and assigned):
                 site = self._site("plot" if name in _PLOTTERS else "print", arguments)
                 is_print |= call is expression
                 yield from (edit for argument in arguments for edit in _unrounded(argument))
             else:
                 continue
-            action = "'plot'" if name in _PLOTTERS else f"@{name}"
+            action = f"{{@{name}}}" if name in _PLOTTERS else f"@{name}"
             yield Edit(call.start, call.target.end, "gdbridge_print")
             yield Edit(call.opening + 1, call.opening + 1, f"{site}, {action}, ")
         if not (self.node.quiet or is_print):
             yield from self._displayed(expression)
+
+    def join_sites(self) -> Iterator[tuple[tuple[int, int], int]]:
+        for node in s.descendants(self.node):
+            if operands := strings_of(self.routine).outermost_join(node):
+                yield (node.start, node.end), self._site("format", operands)
 
     def _displayed(self, expression: s.Node) -> Iterator[Edit]:
         """Yield the edits for a statement that shows its value because no semicolon ends it."""

@@ -1,39 +1,21 @@
 """Writing a runnable copy of Octave code. Every line keeps its number."""
 
-import re
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from gdbridge.languages.data_files import DEPTH
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.grammar import parse
 from gdbridge.languages.octave.lexer import blank
-from gdbridge.languages.octave.matlab import matlab_edits
+from gdbridge.languages.octave.matlab import in_order, matlab_edits
 from gdbridge.languages.octave.printing import print_edits
+from gdbridge.languages.octave.stand_ins import graphics_edits, stand_ins
 from gdbridge.languages.outline import Edit, Loop, PrintCall, Recording, Routine, Source, Staged, applied
 from gdbridge.languages.program import Program, routines
 from gdbridge.languages.scripts import starting_values
 
 SCRIPT = "gdbridge_script"
-_IDLE = """
-    addpath annotation area axes axis bar bar3 barh beep box camlight caxis cla clabel clc clf close colorbar
-    colormap comet contour contour3 contourf daspect diary drawnow errorbar ezcontour ezplot ezsurf figure fill
-    fill3 fplot gca gcf get getframe grid hist histogram hold home image imagesc imshow kbhit legend lighting line
-    loglog mesh meshc more patch pause pbaspect pcolor pie plot plot3 plotyy polar print quiver quiver3
-    rectangle refresh rmpath rotate3d saveas scatter scatter3 semilogx semilogy set sgtitle shading shg sleep
-    stairs stem subplot surf surfc text title view waitbar waitforbuttonpress xlabel xlim xline xticks ylabel
-    ylim yline yticks zlabel zlim zoom msgbox uiwait
-    tic toc cputime etime
-""".split()  # noqa: SIM905
-_STAND_INS = {
-    **dict.fromkeys(_IDLE, "varargout = num2cell(zeros(1, nargout));"),
-    "input": "varargout = {gdbridge_input(varargin{:})};",
-    **{
-        name: f"error('the code calls {name}, which waits for a person. Take that call out');"
-        for name in ("keyboard", "menu", "yes_or_no", "inputdlg", "ginput", "uigetfile", "scanf", "dbstop")
-    },
-    "exit": "error('the code calls exit, which ends Octave before there is a result. Use return');",
-    "quit": "error('the code calls quit, which exits Octave before there is a result. Use return');",
-}
 
 
 def stage(program: Program, folder: Path, recording: Recording, _supplied: frozenset[str]) -> Staged:
@@ -41,11 +23,13 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
     source = program.source
     functions = [routine for routine in routines(source) if routine.name]
     own = {*program.helpers, *(function.name for function in functions)}
+    files = [source, *program.helpers.values()]
     print_calls: list[PrintCall] = []
 
     def edits_of(file: Source) -> list[Edit]:
-        logging = print_edits(file, print_calls, own) if recording.prints else []
-        return [*_recorders(file, recording.loops), *matlab_edits(file), *logging]
+        logging, join_sites = print_edits(file, print_calls, own) if recording.prints else ([], {})
+        matlab = matlab_edits(file, others=files, join_sites=join_sites)
+        return in_order([*_recorders(file, recording.loops), *logging, *graphics_edits(file, own), *matlab])
 
     origins = dict(program.helpers)
     texts = {name: applied(helper.text, edits_of(helper)) for name, helper in origins.items()}
@@ -63,11 +47,8 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
     if program.is_script:
         texts[SCRIPT] = _as_function(program.entry, functions, edits, recording)
         origins[SCRIPT] = source
-    words = {word for text in texts.values() for word in re.findall(r"\w+", text)}
-    if any(re.search(r"=\s*hist\b", text) for text in texts.values()):
-        words.discard("hist")  # asked for its counts, it draws nothing
-    for name in words & _STAND_INS.keys() - texts.keys():
-        texts[name] = f"function varargout = {name}(varargin)\n{_STAND_INS[name]}\nend"
+    texts |= stand_ins(files, texts.keys())
+    _make_folders(program, files, folder)
     written: set[str] = set()
     for name in sorted(texts, key=lambda name: name != program.entry.name):
         # Where the disk ignores case, F.m would replace f.m. Code finds it in `private` just as well.
@@ -76,6 +57,20 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
         file.write_text(texts[name] + "\n", encoding="utf-8")
         written.add(name.lower())
     return Staged(origins, print_calls)
+
+
+def _make_folders(program: Program, files: Sequence[Source], folder: Path) -> None:
+    """Make empty copies of the user's folders that the code names, so that it can save files in them."""
+    nodes = (node for file in files for node in s.descendants(*parse(file.text).body))
+    for text in {node.value for node in nodes if isinstance(node, s.Text) and "\0" not in node.value}:
+        for name in filter(None, (text, os.path.dirname(text))):
+            original, copy = program.source.path.parent / name, Path(os.path.normpath(folder / name))
+            if (
+                os.path.isdir(original)
+                and program.may_read(original)
+                and copy.is_relative_to(folder.parents[DEPTH - 1])
+            ):
+                copy.mkdir(parents=True, exist_ok=True)
 
 
 def _recorders(source: Source, loops: Sequence[Loop]) -> Iterator[Edit]:

@@ -3,7 +3,8 @@ function text = gdbridge_print(site, action, varargin)
   %   gdbridge_print (SITE, @fprintf, ...)          also printf, puts, fputs, disp, display and fdisp
   %   TEXT = gdbridge_print (SITE, @sprintf, ...)   also num2str, mat2str and int2str
   %   gdbridge_print (SITE, 'show', NAME, VALUE)    a statement with no semicolon
-  %   gdbridge_print (SITE, 'plot', ...)
+  %   TEXT = gdbridge_print (SITE, @gdbridge_join, ...)   also string and compose
+  %   H = gdbridge_print (SITE, {@plot}, ...)       any call that draws data
   %   LOG = gdbridge_print (0, 'finish')
   % An entry of the log is a cell row: the site, the number of items after these two, the text, the template in the
   % style of printf, and the values. Nothing reaches standard output, so whatever does was printed in another way.
@@ -11,6 +12,8 @@ function text = gdbridge_print(site, action, varargin)
   mlock();  % outlives a `clear all` in the user's code
   if ischar(action)
     name = action;
+  elseif iscell(action)
+    name = 'plot';
   else
     name = func2str(action);
   end
@@ -37,12 +40,26 @@ function text = gdbridge_print(site, action, varargin)
     case 'sprintf'
       text = sprintf(varargin{:});
       entry = [{text}, varargin];
+    case {'gdbridge_join', 'string', 'compose'}
+      [text, parts] = action(varargin{:});
+      if size(parts, 1) ~= 1  % each string of an array is logged by itself
+        for k = 1:size(parts, 1)
+          [~] = gdbridge_print(site, action, parts{k, :});
+        end
+        return
+      end
+      entry = [{text}, {repmat('%s', 1, numel(parts))}(name(1) ~= 'c'), parts];
     case 'show'
+      if isa(varargin{2}, 'gdbridge_graphic') && gdbridge_is_handle(varargin{2})
+        return
+      end
       entry = {[varargin{1}, ' = ', shown(varargin{2})], "%s\n", varargin{2}};
     case 'plot'
       entry = [{'', ''}, varargin];
-      if nargout  % the plot's handle
-        text = 0;
+      if nargout
+        text = action{1}(varargin{:});
+      else
+        action{1}(varargin{:});
       end
     case 'finish'
       text = [{}, entries{1:count}];

@@ -1,7 +1,7 @@
-function value = gdbridge_input(prompt, varargin)
-  % VALUE = gdbridge_input (PROMPT)
-  % TEXT = gdbridge_input (PROMPT, 's')
-  % Stands in for input, taking the next --answer.
+function value = input(prompt, varargin)
+  % VALUE = input (PROMPT)
+  % TEXT = input (PROMPT, 's')
+  % Return the next --answer, in place of what a person would type.
   value = gdbridge_case('answer');
   if ~ischar(value)
     error('the code calls input("%s"), and nobody is there to type. Give each reply with --answer', prompt);

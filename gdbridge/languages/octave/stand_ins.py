@@ -1,0 +1,153 @@
+"""The functions that are staged beside Octave code, in place of ones that draw or wait, or that only MATLAB has.
+
+A stand-in is a row of a table here, or a file in the folder `stand_ins`. It is staged only for code that mentions it.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from gdbridge.languages.octave import syntax as s
+from gdbridge.languages.octave.parse import routines, statements_of
+from gdbridge.languages.outline import Edit, Routine, Source, walk
+from gdbridge.languages.scripts import variables_of
+
+_FOLDER = Path(__file__).with_name("stand_ins")
+# The kinds that gdbridge_draw.m tells apart. A star marks a function that Octave lacks.
+_KINDS = {
+    # Their data is checked, and they return a handle for each line.
+    "lines": "plot semilogx semilogy loglog stairs",
+    "points": "area bar barh comet comet3 errorbar fill fill3 plot3 polar polarplot* scatter scatter3 stem",
+    "surface": "contour contour3 contourf mesh meshc meshz pcolor surf surfc surfl waterfall",
+    # They return a handle, and replace what the axes held.
+    "picture": """bar3* boxplot* compass ezcontour ezcontourf ezmesh ezmeshc ezplot ezplot3 ezpolar ezsurf ezsurfc
+        fcontour* feather fimplicit* fmesh* fplot fplot3* fsurf* gplot gscatter* heatmap* histogram* image imagesc
+        imshow pareto pie pie3 plotmatrix plotyy quiver quiver3 ribbon slice spy stem3 tetramesh trimesh triplot
+        trisurf""",
+    # They return a handle, and other axes become current.
+    "axes": "axes cla clf close figure newplot nexttile* polaraxes* subplot tiledlayout* yyaxis*",
+    # They return a handle.
+    "object": """animatedline* annotation audioplayer camlight clabel colorbar gcf groot hggroup hgtransform legend
+        light line msgbox patch rectangle sgtitle* streamline subtitle* suptitle* surface text title uicontrol
+        VideoWriter* waitbar warndlg xlabel xline* ylabel yline* zlabel""",
+    # They set or read the property of the axes that they are named for.
+    "setting": """axis caxis clim* colormap daspect pbaspect xlim xticklabels xticks ylim yticklabels yticks zlim
+        zticklabels zticks""",
+    "gca": "gca",
+    "hold": "hold ishold",
+}
+# They have no effect on results, and any value that they return is unknown.
+_IDLE = """
+    addpoints* alpha* beep box brighten camorbit campos camup camva camzoom clc clearpoints* colororder* datetick diary
+    drawnow exportgraphics* fontsize* getframe grid hidden home kbhit lighting linkaxes material more movegui movie
+    orient pan parula* pause play* playblocking* print refresh refreshdata rmpath rotate rotate3d saveas savefig
+    savepath set shading shg sleep* sound soundsc timeit* uistack* uiwait view waitfor waitforbuttonpress writeVideo*
+    xtickangle xtickformat* ytickangle ytickformat* zoom
+"""
+_SEARCHES = "allchild ancestor findall findobj"
+_PROMPTS = "dbstop ginput gtext inputdlg keyboard listdlg menu questdlg scanf uigetfile uiputfile yes_or_no"
+_CLOCKS = {"tic", "toc", "cputime", "etime"}
+_GROUPS = {
+    **{
+        names: f"[varargout{{1:nargout}}] = gdbridge_draw('{kind}', 'NAME', varargin{{:}});"
+        for kind, names in _KINDS.items()
+    },
+    _IDLE: "for k = 1:nargout, varargout{k} = gdbridge_graphic(); end",
+    _SEARCHES: "varargout = {gdbridge_graphic(NaN)};",
+    _PROMPTS: "error('the code calls NAME, which waits for a person. Take that call out');",
+    "exit quit": "error('the code calls NAME, which ends Octave before there is a result. Use return');",
+    " ".join(_CLOCKS): "varargout = num2cell(zeros(1, nargout));",
+}
+_BODIES = {name.rstrip("*"): body for names, body in _GROUPS.items() for name in names.split()}
+_IN_OCTAVE = {name for names in _GROUPS for name in names.split() if not name.endswith("*")}
+_UNSET = "error('NAME is used before it has a value. Set it first, since Octave takes it for the function NAME');"
+GRAPHICS = {name.rstrip("*") for names in (*_KINDS.values(), _IDLE, _SEARCHES) for name in names.split()}
+GRAPHICS |= {"get", "gobjects"}
+_RETURN_HANDLES = GRAPHICS - {"get", *(name.rstrip("*") for name in _KINDS["setting"].split()), "ishold"}
+# Octave's own functions that draw only if they are asked for no outputs.
+_COMPUTING = {"hist", "rose", "peaks", "sphere", "cylinder", "ellipsoid", "freqz", "voronoi"}
+_COMPUTING |= {"ode45", "ode23", "ode23s", "ode15s"}
+
+
+@cache
+def _files() -> dict[str, str]:
+    return {file.stem: file.read_text(encoding="utf-8") for file in _FOLDER.glob("*.m")}
+
+
+def stand_ins(sources: Sequence[Source], defined: Collection[str]) -> dict[str, str]:
+    """Return the text of each stand-in that the files need, less those that they have `defined` themselves."""
+    found = [routine for source in sources for routine in routines(source)]
+    known = (_BODIES.keys() | _files().keys()) - {*defined, *(_CLOCKS if any(map(_uses_time, found)) else ())}
+    called = {name for routine in found for name in known & _words(routine) if not _is_variable(name, routine)}
+    unset = {name for routine in found for name in (routine.variables - {*routine.parameters}) & known & _IN_OCTAVE}
+    texts = {name: _function(name, _UNSET) for name in unset - called}
+    pending = sorted(called)
+    for name in pending:
+        texts[name] = _files().get(name) or _function(name, _BODIES[name])
+        needed = {*re.findall(r"^[^%\n]*?\b(\w+)\(", texts[name], re.M), *re.findall(r"gdbridge_\w+", texts[name])}
+        pending += sorted((needed & known & _files().keys()) - {*pending})
+    return texts
+
+
+def _function(name: str, body: str) -> str:
+    return f"function varargout = {name}(varargin)\n{body.replace('NAME', name)}\nend"
+
+
+def _words(routine: Routine) -> set[str]:
+    """Return the names that a routine mentions, and the words of its strings if it may evaluate them."""
+    words = set(routine.mentions)
+    if not words.isdisjoint(("eval", "evalc", "evalin", "str2func", "inline")):
+        texts = (node.value for node in s.descendants(*statements_of(routine)) if isinstance(node, s.Text))
+        words.update(re.findall(r"\w+", " ".join(texts)))
+    return words
+
+
+def _is_variable(name: str, routine: Routine) -> bool:
+    """Return whether a routine uses a name only as a variable, and does not call a function of that name too."""
+    if name not in routine.variables:
+        return False
+    is_set = name in routine.parameters
+    for statement in walk(routine.body):
+        node = statement.node.expression if isinstance(statement.node, s.Evaluation) else statement.node
+        value = node.value if isinstance(node, s.Assignment) else None
+        is_called = name in statement.indexed and not (statement.computes and name in statement.targets)
+        if s.callee(node) == name or (not is_set and (is_called or s.name_of(value) == name)):
+            return False
+        is_set |= name in statement.targets
+    return True
+
+
+def _uses_time(routine: Routine) -> bool:
+    """Return whether a time is returned or decides a branch. Otherwise the clocks stand still, so that runs repeat."""
+    if routine.mentions.isdisjoint(_CLOCKS):
+        return False
+    deciding = (name for statement in walk(routine.body) if statement.kind != "plain" for name in statement.reads)
+    return not variables_of(routine).timings.isdisjoint((*routine.outputs, *deciding))
+
+
+def graphics_edits(source: Source, defined: Collection[str]) -> Iterator[Edit]:
+    """Yield the edits that keep Octave's own functions from drawing, and that let arrays hold stand-ins' handles."""
+    for routine in routines(source):
+        others = {*defined, *routine.variables}
+        drawn, computing = (GRAPHICS & routine.mentions) - others, (_COMPUTING & routine.mentions) - others
+        handles = drawn & _RETURN_HANDLES
+        for node in s.descendants(*statements_of(routine)) if drawn or computing else ():
+            if s.callee(node) == "numel" and [s.name_of(each) in drawn for each in s.arguments_of(node)] == [True]:
+                # Octave itself calls numel to index an object, so the class cannot replace it.
+                yield Edit(node.start, node.start + len("numel"), "gdbridge_count")
+            if not isinstance(node, s.Evaluation):
+                continue
+            if (s.callee(node.expression) or s.name_of(node.expression)) in computing:
+                yield Edit(node.start, node.start, "[~, ~] = ")
+            elif isinstance(node.expression, s.Assignment):
+                value, targets = node.expression.value, s.targets_of(node.expression.target)
+                origin, names = s.callee(value) or s.name_of(value), {s.name_of(s.root(each)) for each in targets}
+                drawn |= names - {""} if origin in drawn else set()
+                if origin in handles:
+                    handles |= {each.name for each in targets if isinstance(each, s.Name)}
+                    for array in filter(None, map(s.callee, targets)):
+                        code = f"try, {array} = gdbridge_handles({array}); catch, {array} = gdbridge_graphic(0); end; "
+                        yield Edit(node.start, node.start, code)
+                else:
+                    handles -= names

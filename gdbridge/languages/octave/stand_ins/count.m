@@ -1,0 +1,7 @@
+function times = count(texts, patterns)
+  % Return how often the patterns occur in each string.
+  times = 0;
+  for pattern = gdbridge_strings(patterns)(:)'
+    times += cellfun('numel', strfind(gdbridge_strings(texts), pattern{1}, 'overlaps', false));
+  end
+end

@@ -1,0 +1,4 @@
+function value = rms(x, varargin)
+  % Return the root of the mean square, with the options of mean.
+  value = sqrt(gdbridge_reduce(@mean, abs(x) .^ 2, varargin{:}));
+end

@@ -1,0 +1,4 @@
+function value = rmse(forecast, actual, varargin)
+  % Return the root of the mean square difference, with the options of mean.
+  value = rms(forecast - actual, varargin{:});
+end
