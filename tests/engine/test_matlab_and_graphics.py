@@ -38,7 +38,8 @@ RUNS = {
     ),
     "arrays of handles": (
         "a = zeros(1, 2); b = gobjects(2, 1); c = [];\n"
-        "for k = 1:2, a(k) = plot(k); b(k) = line(k, k); c = [c plot(k)]; d(k) = subplot(1, 2, k); M(k) = getframe; end\n"
+        "for k = 1:2, a(k) = plot(k); b(k) = line(k, k); c = [c plot(k)]; d(k) = subplot(1, 2, k);"
+        " M(k) = getframe; end\n"
         "b(2).Visible = 'off'; delete(a(1)); movie(M); y = [numel(a), length(b), length(c), numel(d)];",
         "[2 2 2 2]",
     ),
@@ -48,10 +49,18 @@ RUNS = {
         "[2 3 0 1 2 3]",
     ),
     "computed": (
-        "hist([1 2 2]); [n, c] = hist([1 2 2 3], 3); [a, b] = stairs([1 2], [3 4]); colormap jet; set(gcf, 'a', get(0, 'ScreenSize'));"
+        "hist([1 2 2]); [n, c] = hist([1 2 2 3], 3); [a, b] = stairs([1 2], [3 4]); colormap jet;"
+        " set(gcf, 'a', get(0, 'ScreenSize'));"
         "ode45(@(t, u) u, [0 1], 1); y = {n, [a b], colormap(gray(2)), size(jet, 2)};",
         "{[1 2 1], [1 3; 2 3; 2 4], [0 0 0; 1 1 1], 3}",
     ),
+    "loops over handles": (
+        "h = [plot(1), plot(2)]; y = 0; for each = h, each.Color = 'r'; y = y + 1; end; if h(1), y = y + 1; end\n"
+        "found = findobj(gca); for k = 1:numel(found), set(found(k), 'Color', 'k'); end",
+        "3",
+    ),
+    "contours": ("C = contour([0 0; 2 2], [1 1]); y = [5 0]; y(2) = C(1, 1); if C(1), y(3) = 7; end", "[5 1 7]"),
+    "series": ("b = bar([1 2; 3 4]); b(2).FaceColor = 'r'; a = plotyy(1, 1, 1, 1); ylabel(a(2), 'y'); y = 1;", "1"),
     "video": (
         "v = VideoWriter('a.avi'); v.FrameRate = 5; open(v); writeVideo(v, getframe(gcf)); close(v); y = 1;",
         "1",
@@ -64,20 +73,23 @@ RUNS = {
     ),
     "reductions": (
         "A = [1 NaN; 3 4]; B = magic(3); [m, k] = max(B, [], 'all');"
-        "y = [sum(B, 'all'), m, k, mean(A, 'omitnan'), sum(A, 'all', 'omitnan'), any(B > 8, \"all\"), std(A(1, :), 'omitnan'),"
+        "y = [sum(B, 'all'), m, k, mean(A, 'omitnan'), sum(A, 'all', 'omitnan'), any(B > 8,"
+        " \"all\"), std(A(1, :), 'omitnan'),"
         " cumsum([1 2], 'reverse'), round(2.567, 2), round(1234, 2, 'significant'), maxk([1 NaN 3 2], 2), rms([3 3])];",
         "[45 9 6 2 4 8 1 0 3 2 2.57 1200 3 2 3]",
     ),
     "strings": (
         'n = 2; s = "n = " + n + ", " + true; t = ""; for k = 1:2, t = t + k; end\n'
         'y = {s, t, 1 + n + " m", strlength(s), contains(s, "TRUE", IgnoreCase=true), s == "no", string(pi), "\\alpha",'
-        ' append("a ", "b"), double(string(4)), pad("a", 3, "left"), strip(" a "), extractAfter("a=b", "="), count("aa", "a")};',
+        ' append("a ", "b"), double(string(4)), pad("a", 3, "left"), strip(" a "),'
+        ' extractAfter("a=b", "="), count("aa", "a")};',
         "{'n = 2, true', '12', '3 m', 11, true, false, '3.1416', '\\alpha', 'a b', 4, '  a', 'a', 'b', 2}",
     ),
     "arrays of strings": (
         'names = ["Euler", "RK4"]; t = ""; for name = names, t = t + name; end; names(end + 1) = "Heun";\n'
         'w = split("a,b", ","); z = strings(1, 2); z(2) = "q";'
-        'y = {t, sprintf("%s", names(2)), names(end), names == "RK4", join(names + "!", "-"), join(compose("%d;", [1 2])), w(2), z(2)};',
+        'y = {t, sprintf("%s", names(2)), names(end), names == "RK4", join(names + "!", "-"),'
+        ' join(compose("%d;", [1 2])), w(2), z(2)};',
         "{'EulerRK4', 'RK4', 'Heun', [false true false], 'Euler!-RK4!-Heun!', '1; 2;', 'b', 'q'}",
     ),
     "Octave's reading of quotes": (
@@ -89,10 +101,13 @@ RUNS = {
 FAILS = {
     "area = area + 1; y = area;": "area is used before it has a value",
     "count = count + 1; y = count;": "'count' undefined",
+    "y = alpha * x;": "alpha is used before it has a value",
+    "y = width * x;": "width is used before it has a value",
     "plot(1:3, 1:4); y = 1;": "vector lengths must match",
     "surf(1:2, 1:3, ones(2, 3)); y = 1;": "must be the same as length",
     "plot(1:3); v = ylim; y = 1; if v(2) > 2, y = 2; end": "read from a figure",
     "plot(1:3); v = ylim; y = 1; if v(2), y = 2; end": "read from a figure",
+    "y = 0; for each = findobj(gca), y = y + 1; end": "read from a figure",
     "y = scaled(1, factor=-1);": "must be positive",
     "y = scaled(1, 'way', 'left');": "valid",
     "y = scaled(1, 0, 'nothing', 1);": "the names are factor, way, extra",
@@ -138,13 +153,19 @@ def test_a_joined_number_is_compared_in_full(compared, printing, error, verdict)
     assert report.verdict == verdict, str(report)
 
 
+def test_a_menu_takes_an_answer_and_a_starting_value_may_be_a_join(compared):
+    code = 'label = "choice " + 1;\nk = menu(label, "a", "b");\ndisp(10 * k)'
+    assert compared(code, "disp(2 * 10)", answers=("2",)).verdict == "match"
+    assert compared(code, "disp(2 * 10)", answers=("3",)).verdict == "error"
+
+
 def test_code_and_data_in_other_folders(tmp_path):
     files = {
         "lib/twice.m": "function y = twice(x)\ny = 2 * x;\nend",
         "lib/settings.m": "rate = 3;",
         "work/data/d.txt": "5",
         "work/out/old.txt": "",
-        "work/a.m": "addpath(genpath('../lib')); run('../lib/settings.m'); save('out/r.mat', 'rate');\n"
+        "work/a.m": "addpath(genpath('../lib')); run('settings.m'); save('out/r.mat', 'rate');\n"
         "old = cd('data'); d = load('d.txt'); cd(old);\ndisp(twice(rate) + d)",
         "work/b.m": "disp(5 + 6)",
     }

@@ -34,7 +34,7 @@ def matlab_edits(
 
 def in_order(edits: Iterable[Edit]) -> list[Edit]:
     """Return edits in their order, but so that a bracket is closed before anything else is put at its offset."""
-    return sorted(edits, key=lambda edit: edit.text != ")")
+    return sorted(edits, key=lambda edit: not edit.text.startswith(")"))
 
 
 def _functions(source: Source) -> list[s.Function]:

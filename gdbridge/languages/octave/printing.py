@@ -45,7 +45,7 @@ def _simple_statements(
 
 
 def _unrounded(node: s.Node) -> Iterator[Edit]:
-    """Yield the edit that leaves x of round(x * 100) / 100 or round(x, 2). In a print call that is a format, as %.2f is."""
+    """Yield the edit that leaves x of round(x * 100) / 100 or round(x, 2), which in a print call are formats."""
     match node:
         case s.Binary(
             operator="/",

@@ -12,16 +12,19 @@ _PROVIDERS = {
     "the CVX package for MATLAB": "cvx_begin",
 }
 _PROVIDER_OF = {name: provider for provider, names in _PROVIDERS.items() for name in names.split()}
+_DATA_SETS = {"carbig", "carsmall", "census", "clown", "fisheriris", "hald", "handel", "mandrill", "ovariancancer"}
 _LIMIT = "This is a limit of Octave, and need not be a mistake in the code"
 
 
 def remedy(message: str) -> str:
     """Return the sentences to put after one of Octave's error messages, each after a space, or an empty text."""
     message = " ".join(message.split())
-    if "gdbridge_graphic" in message:
-        return " gdbridge draws nothing, so a value that is read from a figure can only be drawn. Work it out from the data."
+    if re.search(r"gdbridge_graphic|'object'|<object>|defined for object", message):
+        return " gdbridge draws nothing, so if the value is read from a figure, it can only be drawn."
     if package := re.search(r"package (\S+) is not installed", message):
         return f" {_LIMIT}. {_installing(package[1])}"
+    if (data := re.match(r"load: unable to find file (\w+)", message)) and data[1] in _DATA_SETS:
+        return f" {data[1]} is a data set that comes with MATLAB. Save it there as {data[1]}.mat, beside the file."
     if not (undefined := re.match(r"'([\w.]+)' undefined", message)):
         return ""
     name = undefined[1]

@@ -7,10 +7,11 @@ from pathlib import Path
 from gdbridge.languages.data_files import DEPTH
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.grammar import parse
+from gdbridge.languages.octave.graphics import graphics_edits
 from gdbridge.languages.octave.lexer import blank
 from gdbridge.languages.octave.matlab import in_order, matlab_edits
 from gdbridge.languages.octave.printing import print_edits
-from gdbridge.languages.octave.stand_ins import graphics_edits, stand_ins
+from gdbridge.languages.octave.stand_ins import stand_ins
 from gdbridge.languages.outline import Edit, Loop, PrintCall, Recording, Routine, Source, Staged, applied
 from gdbridge.languages.program import Program, routines
 from gdbridge.languages.scripts import starting_values
@@ -117,7 +118,7 @@ def _as_function(script: Routine, functions: list[Routine], edits: list[Edit], r
         end = statement.node.end
         separator = ";" if recording.prints or statement.node.quiet else ","
         own.append(Edit(end, end, f"{separator} {name} = gdbridge_case('given', '{name}', {name});"))
-    body = applied(text, own + [edit for edit in edits if not any(a <= edit.start <= b for a, b in spans)])
+    body = applied(text, in_order(own + [edit for edit in edits if not any(a <= edit.start <= b for a, b in spans)]))
     keep = "".join(f"if exist('{n}', 'var'), gdbridge_case('keep', 'out.{n}', {n}); end\n" for n in recording.variables)
     # The body's first line may be a block comment's mark, which must stand alone: errors count one line less.
     return f"function {SCRIPT}(), unwind_protect\n{body}\nunwind_protect_cleanup\n{keep}end_unwind_protect\nend"

@@ -4,13 +4,14 @@ A stand-in is a row of a table here, or a file in the folder `stand_ins`. It is 
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
 
 from gdbridge.languages.octave import syntax as s
+from gdbridge.languages.octave.grammar import parse
 from gdbridge.languages.octave.parse import routines, statements_of
-from gdbridge.languages.outline import Edit, Routine, Source, walk
+from gdbridge.languages.outline import Routine, Source, walk
 from gdbridge.languages.scripts import variables_of
 
 _FOLDER = Path(__file__).with_name("stand_ins")
@@ -37,23 +38,27 @@ _KINDS = {
     "gca": "gca",
     "hold": "hold ishold",
 }
-# They have no effect on results, and any value that they return is unknown.
+# They have no effect on results, and return nothing.
 _IDLE = """
-    addpoints* alpha* beep box brighten camorbit campos camup camva camzoom clc clearpoints* colororder* datetick diary
-    drawnow exportgraphics* fontsize* getframe grid hidden home kbhit lighting linkaxes material more movegui movie
-    orient pan parula* pause play* playblocking* print refresh refreshdata rmpath rotate rotate3d saveas savefig
-    savepath set shading shg sleep* sound soundsc timeit* uistack* uiwait view waitfor waitforbuttonpress writeVideo*
-    xtickangle xtickformat* ytickangle ytickformat* zoom
+    addpoints* alpha* beep box camorbit camzoom clc clearpoints* datetick drawnow exportgraphics* fontsize* grid home
+    lighting linkaxes more movegui movie pan play* playblocking* refresh refreshdata rotate rotate3d saveas savefig
+    shading shg sleep* sound soundsc uistack* uiwait waitfor writeVideo* zoom
+"""
+# They have no effect on results, and any value that they return is unknown.
+_UNKNOWN = """
+    brighten campos camup camva colororder* diary getframe hidden kbhit material orient parula* pause print rmpath
+    savepath set timeit* view waitforbuttonpress xtickangle xtickformat* ytickangle ytickformat*
 """
 _SEARCHES = "allchild ancestor findall findobj"
-_PROMPTS = "dbstop ginput gtext inputdlg keyboard listdlg menu questdlg scanf uigetfile uiputfile yes_or_no"
+_PROMPTS = "dbstop ginput gtext inputdlg keyboard listdlg questdlg scanf uigetfile uiputfile"
 _CLOCKS = {"tic", "toc", "cputime", "etime"}
 _GROUPS = {
     **{
         names: f"[varargout{{1:nargout}}] = gdbridge_draw('{kind}', 'NAME', varargin{{:}});"
         for kind, names in _KINDS.items()
     },
-    _IDLE: "for k = 1:nargout, varargout{k} = gdbridge_graphic(); end",
+    _IDLE: "if nargout, gdbridge_unset('NAME'); end",
+    _UNKNOWN: "for k = 1:nargout, varargout{k} = gdbridge_graphic(); end",
     _SEARCHES: "varargout = {gdbridge_graphic(NaN)};",
     _PROMPTS: "error('the code calls NAME, which waits for a person. Take that call out');",
     "exit quit": "error('the code calls NAME, which ends Octave before there is a result. Use return');",
@@ -61,13 +66,11 @@ _GROUPS = {
 }
 _BODIES = {name.rstrip("*"): body for names, body in _GROUPS.items() for name in names.split()}
 _IN_OCTAVE = {name for names in _GROUPS for name in names.split() if not name.endswith("*")}
-_UNSET = "error('NAME is used before it has a value. Set it first, since Octave takes it for the function NAME');"
-GRAPHICS = {name.rstrip("*") for names in (*_KINDS.values(), _IDLE, _SEARCHES) for name in names.split()}
-GRAPHICS |= {"get", "gobjects"}
-_RETURN_HANDLES = GRAPHICS - {"get", *(name.rstrip("*") for name in _KINDS["setting"].split()), "ishold"}
-# Octave's own functions that draw only if they are asked for no outputs.
-_COMPUTING = {"hist", "rose", "peaks", "sphere", "cylinder", "ellipsoid", "freqz", "voronoi"}
-_COMPUTING |= {"ode45", "ode23", "ode23s", "ode15s"}
+_UNSET = "gdbridge_unset('NAME');"
+_RETURNING = " ".join((*_KINDS.values(), _UNKNOWN, _SEARCHES, "get gobjects"))
+FIGURE_VALUES = frozenset(_RETURNING.replace("*", "").split())  # the functions whose value may be an object of ours
+RETURN_HANDLES = FIGURE_VALUES - {"get", "ishold", "contour", "contour3", "contourf", *_KINDS["setting"].split()}
+GRAPHICS = FIGURE_VALUES | {*_IDLE.replace("*", "").split()}
 
 
 @cache
@@ -85,7 +88,7 @@ def stand_ins(sources: Sequence[Source], defined: Collection[str]) -> dict[str, 
     pending = sorted(called)
     for name in pending:
         texts[name] = _files().get(name) or _function(name, _BODIES[name])
-        needed = {*re.findall(r"^[^%\n]*?\b(\w+)\(", texts[name], re.M), *re.findall(r"gdbridge_\w+", texts[name])}
+        needed = set(map(s.callee, s.descendants(*parse(texts[name]).body)))
         pending += sorted((needed & known & _files().keys()) - {*pending})
     return texts
 
@@ -124,30 +127,3 @@ def _uses_time(routine: Routine) -> bool:
         return False
     deciding = (name for statement in walk(routine.body) if statement.kind != "plain" for name in statement.reads)
     return not variables_of(routine).timings.isdisjoint((*routine.outputs, *deciding))
-
-
-def graphics_edits(source: Source, defined: Collection[str]) -> Iterator[Edit]:
-    """Yield the edits that keep Octave's own functions from drawing, and that let arrays hold stand-ins' handles."""
-    for routine in routines(source):
-        others = {*defined, *routine.variables}
-        drawn, computing = (GRAPHICS & routine.mentions) - others, (_COMPUTING & routine.mentions) - others
-        handles = drawn & _RETURN_HANDLES
-        for node in s.descendants(*statements_of(routine)) if drawn or computing else ():
-            if s.callee(node) == "numel" and [s.name_of(each) in drawn for each in s.arguments_of(node)] == [True]:
-                # Octave itself calls numel to index an object, so the class cannot replace it.
-                yield Edit(node.start, node.start + len("numel"), "gdbridge_count")
-            if not isinstance(node, s.Evaluation):
-                continue
-            if (s.callee(node.expression) or s.name_of(node.expression)) in computing:
-                yield Edit(node.start, node.start, "[~, ~] = ")
-            elif isinstance(node.expression, s.Assignment):
-                value, targets = node.expression.value, s.targets_of(node.expression.target)
-                origin, names = s.callee(value) or s.name_of(value), {s.name_of(s.root(each)) for each in targets}
-                drawn |= names - {""} if origin in drawn else set()
-                if origin in handles:
-                    handles |= {each.name for each in targets if isinstance(each, s.Name)}
-                    for array in filter(None, map(s.callee, targets)):
-                        code = f"try, {array} = gdbridge_handles({array}); catch, {array} = gdbridge_graphic(0); end; "
-                        yield Edit(node.start, node.start, code)
-                else:
-                    handles -= names

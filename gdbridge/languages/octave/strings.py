@@ -59,11 +59,14 @@ class Strings:
         self.words: dict[str, str] = {}  # the variables that hold a literal, each with its text
         self.names: set[str] = set()  # the variables that hold strings
         self.arrays: set[str] = set()  # those of them that may hold several
+        self.sure: set[str] = set()  # those of them that Octave has no way to make
         for node in self.nodes:
             if isinstance(node, s.Property) and node.type == "string":
+                self.sure.add(s.name_of(node.target))
                 self._note(s.name_of(node.target), is_array=[self._source(n) for n in node.sizes] != ["1", "1"])
             elif isinstance(node, s.Assignment) and (name := s.name_of(node.target)) and self.is_string(node.value):
                 self._note(name, self.is_array(node.value) and not self._is_loop_header(node))
+                self.sure |= {name} if self._is_sure(node.value) else set()
                 if isinstance(node.value, s.Text):
                     self.words[name] = node.value.value
 
@@ -110,7 +113,7 @@ class Strings:
         return has_range or (not is_whole and any(map(self.is_array, self.joined(node) or s.children(node))))
 
     def joined(self, node: s.Node) -> list[s.Node]:
-        """Return the operands of a chain of + that joins strings, or none. Numbers before the first string are added."""
+        """Return the operands of a chain of + that joins strings, or none. Numbers before any string are added."""
         chain: list[s.Binary] = []
         first = node
         while isinstance(first, s.Binary) and first.operator == "+" and self.nodes:
@@ -128,7 +131,7 @@ class Strings:
         user = self.parents.get(node)
         while isinstance(user, s.Parenthesised):
             user = self.parents.get(user)
-        if word is None:
+        if word is None or s.name_of(string) in self.sure:
             return False
         is_operand = isinstance(user, s.Binary) and user.operator in ("-", "*", ".*", "/", "./")
         if is_operand or s.callee(user) in self.routine.variables:
@@ -181,7 +184,8 @@ class Strings:
                 yield from self._as_call(node, opening, operands)
             elif isinstance(node, s.Binary) and node.operator in ("==", "~="):
                 strings = [side for side in (node.left, node.right) if self.is_string(side)]
-                if strings and not all(self._means_codes(node, side) for side in strings):
+                are_codes = any(self._means_codes(node, side) for side in strings)
+                if any(map(self._is_sure, strings)) or (strings and not are_codes):
                     opening = "~" * (node.operator == "~=") + "gdbridge_equal("
                     yield from self._as_call(node, opening, [node.left, node.right])
             elif s.callee(node) in self.arrays and not self._is_target(node):
@@ -202,7 +206,8 @@ class Strings:
 
     def _is_sure(self, node: s.Node) -> bool:
         """Return whether an expression is a string that Octave has no way to make."""
-        return self._function(node) == "string" or self.is_array(node) or bool(self.joined(node))
+        is_named = (s.callee(node) or s.name_of(node)) in self.sure
+        return is_named or self._function(node) == "string" or self.is_array(node) or bool(self.joined(node))
 
     def _is_target(self, node: s.Node) -> bool:
         user = self.parents.get(node)

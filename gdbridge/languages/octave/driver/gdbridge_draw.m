@@ -3,6 +3,9 @@ function varargout = gdbridge_draw(kind, name, varargin)
   % Stand in for the graphics function NAME, of a kind that stand_ins.py describes. Nothing is drawn.
   persistent current = [] held = false;  % the current axes are made only when code asks about them
   mlock();  % outlives a `clear all` in the user's code
+  if nargin == 2 && nargout && any(strcmp(kind, {'lines', 'points', 'surface'}))
+    gdbridge_unset(name);
+  end
   target = [];
   if nargin > 2 && isa(varargin{1}, 'gdbridge_graphic') && gdbridge_is_handle(varargin{1})
     target = varargin{1};
@@ -16,6 +19,11 @@ function varargout = gdbridge_draw(kind, name, varargin)
       [count, data] = lines_of(name, varargin);
     case 'points'
       data = points_of(name, varargin);
+      if ~all(cellfun(@isvector, varargin)) || (name(end) == '3' && nargin > 7)  % there may be several series
+        count = NaN;
+      end
+    case 'picture'
+      count = merge(any(strcmp(name, {'plotyy', 'plotmatrix', 'pie', 'pie3', 'bar3', 'gscatter', 'slice'})), NaN, 1);
     case 'surface'
       data = surface_of(name, varargin);
     case 'axes'
@@ -34,6 +42,8 @@ function varargout = gdbridge_draw(kind, name, varargin)
       end
       if ~isobject(target)
         target = current;
+      elseif ~isempty(varargin)  % the target may be the current axes under another handle
+        current = [];
       end
       if kind(1) == 'g'
         varargout = {current};
@@ -49,7 +59,7 @@ function varargout = gdbridge_draw(kind, name, varargin)
     return
   end
   for k = 1:nargout
-    varargout{k} = gdbridge_graphic(count);
+    varargout{k} = gdbridge_graphic(merge(k > 1 && kind(1) ~= 's', NaN, count));
   end
   first = find(cellfun('isclass', varargin, 'char'), 1);
   if ~isempty(first)  % the pairs of a name and a value come last
@@ -72,7 +82,7 @@ function outputs = setting(target, name, given, count)
     if ~isempty(given) && isnumeric(given{1}) && numel(given{1}) >= 4
       setting(target, 'xlim', {given{1}(1:2)}, 0);
       setting(target, 'ylim', {given{1}(3:4)}, 0);
-    elseif any(strcmp(given, 'auto') | strcmp(given, 'tight'))
+    elseif ~all(strcmp(given, 'on') | strcmp(given, 'off'))
       set(target, 'xlim', gdbridge_graphic(), 'ylim', gdbridge_graphic());
     end
     outputs = {};

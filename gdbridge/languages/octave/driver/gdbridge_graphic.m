@@ -119,6 +119,13 @@ classdef gdbridge_graphic
       varargout = {"<graphics>\n"}(1:nargout);
     end
 
+    function found = logical(h)
+      if ~h.is_counted
+        gdbridge_graphic.refuse();
+      end
+      found = ishandle(h);
+    end
+
     % These would let a made-up value decide what the code does.
     function x = eq(varargin), gdbridge_graphic.refuse(); end
     function x = ne(varargin), gdbridge_graphic.refuse(); end
@@ -127,7 +134,6 @@ classdef gdbridge_graphic
     function x = gt(varargin), gdbridge_graphic.refuse(); end
     function x = ge(varargin), gdbridge_graphic.refuse(); end
     function x = not(varargin), gdbridge_graphic.refuse(); end
-    function x = logical(varargin), gdbridge_graphic.refuse(); end
     function x = double(varargin), gdbridge_graphic.refuse(); end
 
     % These have no effect outside the figure.

@@ -1,5 +1,8 @@
 function found = contains(texts, patterns, ~, ignores_case)
   % Return whether each string holds any of the patterns.
+  if ~nargin
+    gdbridge_unset('contains');
+  end
   texts = gdbridge_strings(texts);
   patterns = gdbridge_strings(patterns);
   if nargin > 3 && ignores_case

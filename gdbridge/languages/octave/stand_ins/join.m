@@ -1,5 +1,8 @@
 function text = join(texts, delimiter = ' ', dimension = [])
   % Join strings along a dimension, by default the last that is longer than one.
+  if ~nargin
+    gdbridge_unset('join');
+  end
   texts = gdbridge_strings(texts);
   if isnumeric(delimiter)
     [delimiter, dimension] = deal(' ', delimiter);

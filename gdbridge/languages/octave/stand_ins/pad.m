@@ -1,5 +1,8 @@
 function text = pad(text, varargin)
   % Lengthen each string to a given width or to the longest, on the right or on the 'left' or 'both' sides.
+  if ~nargin
+    gdbridge_unset('pad');
+  end
   texts = gdbridge_strings(text);
   lengths = cellfun('numel', texts);
   width = [varargin(cellfun('isnumeric', varargin)), {max(lengths(:))}]{1};
