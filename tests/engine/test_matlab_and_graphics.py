@@ -96,6 +96,8 @@ RUNS = {
         's = "abc"; y = {char("a" + 1), s + 1, ["ab", "cd"], sum(s == "abd"), s == "b", ["n: " num2str(1)], "a\\tb"};',
         "{'b', [98 99 100], 'abcd', 2, [false true false], 'n: 1', ['a' 9 'b']}",
     ),
+    "a string's name used again": ('s = ["ab", "cd"]; t = s(1); s = [1 2]; t = 0; y = t + s(2);', "2"),
+    "the user's own join": ("y = join(1, 2) + 1;\nend\nfunction c = join(a, b)\nc = [a b];", "[2 3]"),
     "a file that only Octave runs": ('y = "a " + 1;  # codes', "[98 33]"),
 }
 FAILS = {

@@ -10,7 +10,7 @@ from gdbridge.languages.octave.argument_blocks import argument_edits, takes_opti
 from gdbridge.languages.octave.grammar import parse
 from gdbridge.languages.octave.parse import routines, statements_of
 from gdbridge.languages.octave.stand_ins import GRAPHICS
-from gdbridge.languages.octave.strings import is_octave_only, operator_edit, string_edits
+from gdbridge.languages.octave.strings import is_octave_only, operator_edit, strings_of
 from gdbridge.languages.outline import Edit, Source
 
 _REDUCERS = {"sum", "prod", "mean", "median", "mode", "max", "min", "any", "all", "std", "var", "cumsum", "cumprod"}
@@ -27,7 +27,9 @@ def matlab_edits(
     `others` are the files whose functions it may call, and `join_sites` numbers the joins of strings that are logged.
     """
     functions = [function for file in {source, *others} for function in _functions(file)]
-    edits = [*string_edits(source, join_sites or {}), *_call_edits(source, functions)]
+    defined = frozenset(function.name for function in functions)
+    edits = [edit for routine in routines(source) for edit in strings_of(routine, defined).edits(join_sites or {})]
+    edits += _call_edits(source, defined, {function.name for function in functions if takes_options(function)})
     blocks = [edit for function in _functions(source) for edit in argument_edits(function, source.text, edits)]
     return in_order([*blocks, *edits])
 
@@ -43,10 +45,8 @@ def _functions(source: Source) -> list[s.Function]:
     return [node for node in s.descendants(*parse(source.text).body) if isinstance(node, s.Function)]
 
 
-def _call_edits(source: Source, functions: list[s.Function]) -> Iterator[Edit]:
-    """Yield the edits for the forms of calls that Octave lacks."""
-    own = {function.name for function in functions}
-    named = {function.name for function in functions if takes_options(function)}
+def _call_edits(source: Source, own: frozenset[str], named: set[str]) -> Iterator[Edit]:
+    """Yield the edits for the forms of calls that Octave lacks. The functions in `named` declare options."""
     for routine in routines(source):
         for call in s.descendants(*statements_of(routine)):
             name = s.callee(call)

@@ -93,8 +93,9 @@ class _Statement:
             yield from self._displayed(expression)
 
     def join_sites(self) -> Iterator[tuple[tuple[int, int], int]]:
+        strings = strings_of(self.routine, frozenset(self.own))
         for node in s.descendants(self.node):
-            if operands := strings_of(self.routine).outermost_join(node):
+            if operands := strings.outermost_join(node):
                 yield (node.start, node.end), self._site("format", operands)
 
     def _displayed(self, expression: s.Node) -> Iterator[Edit]:

@@ -11,8 +11,8 @@ from functools import lru_cache
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.grammar import parse
 from gdbridge.languages.octave.lexer import CLOSERS, KEYWORDS, Lexer
-from gdbridge.languages.octave.parse import PRINTERS, routines, statements_of
-from gdbridge.languages.outline import Edit, Routine, Source
+from gdbridge.languages.octave.parse import PRINTERS, statements_of
+from gdbridge.languages.outline import Edit, Routine
 
 _OCTAVE_WORDS = {*(CLOSERS - {"end"}), "unwind_protect", "until", "printf", "puts", "fputs", "fdisp", "pkg"}
 _OCTAVE_OPERATORS = {"!", "!=", "++", "**", "+=", "-=", "*=", "/="}
@@ -35,7 +35,7 @@ def is_octave_only(text: str) -> bool:
     for node in s.descendants(*file.body):
         words = {getattr(node, "operator", ""), s.name_of(node) if isinstance(node, s.Name) else ""}
         if isinstance(node, s.Block | s.Function):
-            words.add(text[node.start : node.end].rsplit(None, 1)[-1])
+            words.update(word for word in CLOSERS if text.endswith(word, node.start, node.end))
         if isinstance(node, s.Clause) and node.keyword in KEYWORDS:
             words.add(lexer.token(node.start).text)
         if not words.isdisjoint(_OCTAVE_WORDS | _OCTAVE_OPERATORS):
@@ -50,8 +50,8 @@ def _is_quoted(node: s.Node) -> bool:
 class Strings:
     """Knows which expressions of one routine are MATLAB's strings."""
 
-    def __init__(self, routine: Routine) -> None:
-        self.routine, self.text = routine, routine.source.text
+    def __init__(self, routine: Routine, defined: frozenset[str]) -> None:
+        self.routine, self.text, self.own = routine, routine.source.text, defined | routine.variables
         may_have = '"' in self.text or "string" in self.text or not routine.mentions.isdisjoint(_MAKE_STRINGS)
         self.nodes = list(s.descendants(*statements_of(routine))) if may_have else []
         self.reads_quotes = may_have and not is_octave_only(self.text)
@@ -60,7 +60,25 @@ class Strings:
         self.names: set[str] = set()  # the variables that hold strings
         self.arrays: set[str] = set()  # those of them that may hold several
         self.sure: set[str] = set()  # those of them that Octave has no way to make
+        self._find_variables(excluded=set())
+        if mixed := self.names & self._given_other_values():
+            self._find_variables(excluded=mixed)
+
+    def _given_other_values(self) -> set[str]:
+        """Return the variables that are somewhere set to what is neither a string nor empty."""
+        return {
+            s.name_of(target)
+            for node in self.nodes
+            if isinstance(node, s.Assignment) and not self.is_string(node.value)
+            if self._source(node.value) not in ("[]", "''")
+            for target in s.targets_of(node.target)
+        }
+
+    def _find_variables(self, excluded: set[str]) -> None:
+        self.words, self.names, self.arrays, self.sure = {}, set(), set(), set()
         for node in self.nodes:
+            if s.name_of(getattr(node, "target", None)) in excluded and not isinstance(node, s.Property):
+                continue
             if isinstance(node, s.Property) and node.type == "string":
                 self.sure.add(s.name_of(node.target))
                 self._note(s.name_of(node.target), is_array=[self._source(n) for n in node.sizes] != ["1", "1"])
@@ -82,8 +100,8 @@ class Strings:
         return isinstance(clause, s.Clause) and clause.keyword in ("for", "parfor")
 
     def _function(self, node: s.Node | None) -> str:
-        """Return the function that a node calls, or an empty name if it indexes a variable or is no call."""
-        return "" if s.callee(node) in self.routine.variables else s.callee(node)
+        """Return the function that a node calls, or an empty name if it is the user's own or is no call."""
+        return "" if s.callee(node) in self.own else s.callee(node)
 
     def is_string(self, node: s.Node) -> bool:
         node = s.bare(node)
@@ -176,8 +194,8 @@ class Strings:
         """Yield the edits, outermost first. A join whose offsets are in `join_sites` is logged under that number."""
         for node in self.nodes:
             user = self.parents.get(node)
-            if isinstance(user, s.Matrix) and self._is_list(user):
-                yield from _wrapped(node, "gdbridge_strings(")
+            if isinstance(node, s.Matrix) and self._is_list(node):
+                yield from (edit for element in s.elements(node) for edit in _wrapped(element, "gdbridge_strings("))
             if operands := self.outermost_join(node):
                 site = join_sites.get((node.start, node.end))
                 opening = "gdbridge_join(" if site is None else f"gdbridge_print({site}, @gdbridge_join, "
@@ -235,9 +253,6 @@ def operator_edit(text: str, operand: s.Node, replacement: str) -> Edit:
 
 
 @lru_cache(maxsize=1024)
-def strings_of(routine: Routine) -> Strings:
-    return Strings(routine)
-
-
-def string_edits(source: Source, join_sites: Mapping[tuple[int, int], int]) -> Iterator[Edit]:
-    return (edit for routine in routines(source) for edit in strings_of(routine).edits(join_sites))
+def strings_of(routine: Routine, defined: frozenset[str]) -> Strings:
+    """Return what is known of a routine's strings. The functions in `defined` are the user's own."""
+    return Strings(routine, defined)

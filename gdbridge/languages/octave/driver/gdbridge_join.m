@@ -2,6 +2,11 @@ function [text, parts] = gdbridge_join(varargin)
   % [TEXT, PARTS] = gdbridge_join (A, B, ...)
   % Return A + B + ... for MATLAB's strings. One string is a row of characters, and several are a cell array.
   % PARTS has a row for each string, with the values that went into it.
+  if nargin > 1 && all(cellfun('isnumeric', varargin))  % a variable that is a string only at times
+    text = plus(varargin{:});
+    parts = {};
+    return
+  end
   text = {''};
   for k = 1:nargin
     value = varargin{k};
