@@ -14,6 +14,7 @@ from gdbridge.execution.environments import Choice
 from gdbridge.execution.interpreter import Interpreter
 from gdbridge.execution.printed_values import PrintReader
 from gdbridge.execution.recorded_steps import recorded_steps
+from gdbridge.languages.octave.remedies import remedy
 from gdbridge.languages.outline import Recording, Staged
 from gdbridge.languages.program import Program
 from gdbridge.languages.python.worker.loading import SUFFIX
@@ -132,7 +133,7 @@ class Reply:
                 break
         message = " ".join(message.replace(self.folder + os.sep, "").split())[:600]
         message = re.sub(r" near line \d+, column \d+| Please read <https.*", "", message).rstrip(".:")
-        return place, message
+        return place, message.replace("' undefined The ", "' undefined. The ")
 
 
 def _squeezed(value: Value) -> Value:
@@ -173,12 +174,10 @@ def _with_arguments(run: Run, kept: Mapping[str, Value], changed: list[str]) -> 
 
 
 def _remedy(message: str, python: Interpreter) -> str:
-    if undefined := re.match(r"'(\w+)' undefined$", message):
-        return f" If it is a function, put {undefined[1]}.m beside the file; if a variable, set it first."
     if missing := re.search(r"No module named '(\w+)'", message):
         return (
             f" Put {missing[1]}.py beside the file, or install the package with: {python.install_command(missing[1])}"
         )
     if message.startswith("NameError"):
         return " Define it in the file, or pass it as an argument."
-    return ""
+    return remedy(message)
