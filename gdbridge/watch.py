@@ -46,6 +46,7 @@ def sessions_on_save(reference: str, candidate: str, options: Options) -> Iterat
         with Session() as session:
             for owner, spec in specs.items():
                 with contextlib.suppress(GdbridgeError):
-                    session.worker(load(spec)[0].language, owner)
+                    program = load(spec)[0]
+                    session.worker(program.language, owner, session.python_for(program, options.python).python)
             next(changes for changes in saves if changes)
             yield session

@@ -69,7 +69,7 @@ def _unjudged(reference: Side, run: Run) -> Iterator[str]:
     if any(o.how == "plotted" for o in run.origins.values()) and any(
         o.how == "printed" and o.is_result for o in run.origins.values()
     ):
-        yield f"What {reference.label} plots is compared only if both sides plot equal sizes, since it prints its results."
+        yield f"What {reference.label} plots is compared only where the sizes are equal, since it prints its results."
     if not run.origins and re.search(r"\d", run.printed):
         yield f"What {reference.label} prints is not compared, since it returns its results."
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gdbridge.languages.data_files import DEPTH
 from gdbridge.languages.octave import syntax as s
+from gdbridge.languages.octave.draws import draw_edits
 from gdbridge.languages.octave.grammar import parse
 from gdbridge.languages.octave.graphics import graphics_edits
 from gdbridge.languages.octave.lexer import blank
@@ -30,7 +31,8 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
     def edits_of(file: Source) -> list[Edit]:
         logging, join_sites = print_edits(file, print_calls, own) if recording.prints else ([], {})
         matlab = matlab_edits(file, others=files, join_sites=join_sites)
-        return in_order([*_recorders(file, recording.loops), *logging, *graphics_edits(file, own), *matlab])
+        drawing = [*graphics_edits(file, own), *draw_edits(file, recording.draws, own)]
+        return in_order([*_recorders(file, recording.loops), *logging, *drawing, *matlab])
 
     origins = dict(program.helpers)
     texts = {name: applied(helper.text, edits_of(helper)) for name, helper in origins.items()}

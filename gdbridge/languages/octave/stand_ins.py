@@ -40,7 +40,8 @@ _KINDS = {
 }
 # They have no effect on results, and return nothing.
 _IDLE = """
-    addpoints* alpha* beep box camorbit camzoom clc clearpoints* datetick drawnow exportgraphics* fontsize* grid home
+    addpoints* alpha* beep box camorbit camzoom clc clearpoints* datetick drawnow exportgraphics* fontsize*
+    grid help home
     lighting linkaxes more movegui movie pan play* playblocking* refresh refreshdata rotate rotate3d saveas savefig
     shading shg sleep* sound soundsc uistack* uiwait waitfor writeVideo* zoom
 """
