@@ -98,6 +98,7 @@ RUNS = {
     ),
     "a string's name used again": ('s = ["ab", "cd"]; t = s(1); s = [1 2]; t = 0; y = t + s(2);', "2"),
     "the user's own join": ("y = join(1, 2) + 1;\nend\nfunction c = join(a, b)\nc = [a b];", "[2 3]"),
+    "a short option": ("y = sort([1 2], 'd');", "[2 1]"),
     "a file that only Octave runs": ('y = "a " + 1;  # codes', "[98 33]"),
 }
 FAILS = {

@@ -57,6 +57,8 @@ def _call_edits(source: Source, own: frozenset[str], named: set[str]) -> Iterato
                 yield Edit(call.start, call.opening + 1, f"gdbridge_reduce(@{name}, ")
             elif name == "round" and name not in own and len(call.arguments) > 1:
                 yield Edit(call.start, call.opening + 1, "gdbridge_round(")
+            elif name == "sort" and name not in own and call.arguments[1:]:
+                yield from _spelled_out(call.arguments[-1], ("ascend", "descend"))
             for argument in call.arguments:
                 # Octave reads name=value as an assignment, and passes only the value.
                 if (isinstance(argument, s.Assignment) and isinstance(option := argument.target, s.Name)) and (
@@ -64,3 +66,9 @@ def _call_edits(source: Source, own: frozenset[str], named: set[str]) -> Iterato
                 ):
                     yield Edit(option.start, option.end, f"'{option.name}'")
                     yield operator_edit(source.text, option, ",")
+
+
+def _spelled_out(node: s.Node, options: tuple[str, ...]) -> Iterator[Edit]:
+    """Yield the edit that completes an option, which MATLAB lets code cut short."""
+    if isinstance(node, s.Text) and node.value:
+        yield from (Edit(node.start, node.end, f"'{option}'") for option in options if option.startswith(node.value))
