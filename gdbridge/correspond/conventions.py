@@ -16,7 +16,7 @@ from gdbridge.correspond.alignment import Numbers, followed
 from gdbridge.correspond.closeness import close
 from gdbridge.model.correspondence import Adjustment, OutputLink
 from gdbridge.model.run import Run
-from gdbridge.model.value import Array, is_whole
+from gdbridge.model.value import Array, Opaque, is_whole
 
 Runs: TypeAlias = Sequence[tuple[Run, Run]]
 _Sample: TypeAlias = list[tuple[Numbers, tuple[Run, Run]]]
@@ -59,12 +59,11 @@ def tried(link: OutputLink, runs: Runs, scope: Scope) -> Trial:
             if isinstance(leaf, Numbers):
                 samples[leaf.pattern].append((leaf, pair))
             elif leaf.kind not in ("extra", "waived"):
-                shares.append(
-                    (
-                        leaf.kind == "opaque" or (leaf.kind == "text" and leaf.reference == leaf.candidate),
-                        leaf.kind in ("text", "opaque", "integers"),
-                    )
+                # What the reference gives and cannot be compared says nothing for or against a trial.
+                is_alike = isinstance(leaf.reference, Opaque) or (
+                    leaf.kind == "text" and leaf.reference == leaf.candidate
                 )
+                shares.append((is_alike, leaf.kind in ("text", "opaque", "integers")))
     chosen: dict[str, tuple[Adjustment, ...]] = {}
     for pattern, sample in samples.items():
         adjustments: tuple[Adjustment, ...] = ()

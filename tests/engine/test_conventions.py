@@ -99,6 +99,9 @@ def test_labels_among_the_inputs_count_from_zero_too(compared):
         pytest.param("r = x + 1;", "return x", id="a value"),
         pytest.param("r = round(x + 0.5);", "return round(x + 0.5)", id="a rounded value"),
         pytest.param("r = 0; while x < 99, x *= 2; r++; end", "return 5", id="a count"),
+        pytest.param("[~, a] = max([1 x 9]); [~, b] = min([1 x 9]); r = a - b;", "return 1", id="a distance"),
+        pytest.param("v = [1 2 x]; n = numel(v); r = n + 0 * v(n) + 0 * sum(1:n);", "return 2", id="a length"),
+        pytest.param("for r = 1:9, if r > x, break; end; end", "return 2", id="a number of passes"),
     ],
 )
 def test_only_an_index_may_be_off_by_one(compared, octave, port):
@@ -111,6 +114,22 @@ def test_only_an_index_may_be_off_by_one(compared, octave, port):
 def test_the_first_place_is_an_index_too(compared):
     pair = function("p = work(v)", "[~, p] = max(v);"), python("v", "return v.argmax()")
     assert compared(*pair, {"v": "[9.5 2]"}, accept=["zero-based"]).verdict == "match"
+
+
+@pytest.mark.parametrize(
+    "octave",
+    [
+        "p = find(v > 3, 1) + 0;",
+        "[~, order] = sort(v, 'descend'); p = order(1);",
+        "p = 1; while v(p) < 3, p++; end",
+        "for k = 1:3, if v(k) > 3, p = k; end; end",
+        "lo = find(v < 2, 1); hi = find(v == 2); p = floor((lo + hi) / 2);",
+        "p = top(v);\nend\nfunction k = top(v)\n[~, k] = max(v);",
+    ],
+)
+def test_an_index_is_followed_from_where_it_is_found(compared, octave):
+    pair = function("p = work(v)", octave), python("v", "return v.argmax()")
+    assert compared(*pair, {"v": "[1.5 7.5 2]"}, accept=["zero-based"]).verdict == "match"
 
 
 def test_singular_vectors_change_sign_together(compared):

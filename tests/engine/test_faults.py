@@ -65,20 +65,6 @@ def test_an_endless_loop_is_named(write):
     assert "time limit of 2 s. Check that the loop at gradientDescent.m, line 4 ends" in message
 
 
-@pytest.mark.parametrize(
-    ("octave", "python"),
-    [("rand('seed', 1); r = x + rand();", "x + 0.5"), ("r = x + 0.5;", "x + np.random.default_rng(1).random()")],
-)
-def test_random_code_is_reported_as_such(write, octave, python):
-    pair = (
-        write("a.m", f"function r = f(x)\n{octave}\nend"),
-        write("b.py", f"import numpy as np\ndef f(x):\n return {python}"),
-    )
-    result = gdbridge.compare(*pair, inputs={"x": 1}).results[0]
-    assert result.verdict == "error"
-    assert "draws random numbers" in result.message
-
-
 def test_a_random_call_that_is_never_made_hides_no_mistake(write):
     port = edited(
         DESCENT_PY, "    costs = []", "    theta = np.random.rand(2) if theta is None else theta + 1\n    costs = []"

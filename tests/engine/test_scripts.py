@@ -159,3 +159,12 @@ def test_a_printed_tally_is_compared(write, rise, verdict):
 def test_printing_the_iterate_before_the_last_is_a_difference(write):
     python = "from math import cos\nq = 1\nfor k in range(30):\n p = q\n q = cos(p)\nprint(p)"
     assert gdbridge.compare(write("a.m", FIXED_POINT_M), write("b.py", python)).verdict == "differ"
+
+
+@pytest.mark.parametrize(
+    ("drawn", "ignore", "verdict"), [("v", [], "match"), ("-v", [], "unsure"), ("-v", ["plots"], "match")]
+)
+def test_a_plot_beside_printed_results_is_not_passed_over(compared, drawn, ignore, verdict):
+    octave = "v = sqrt(1:4); plot(1:4, v * 1); disp(sum(v));"
+    python = f"from pylab import *\nv = sqrt([1, 2, 3, 4])\nplot(range(4), {drawn})\nprint(sum(v))"
+    assert compared(octave, python, ignore=ignore).verdict == verdict

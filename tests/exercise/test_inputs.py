@@ -79,3 +79,34 @@ def test_a_string_reaches_both_sides_as_it_is(write):
     pair = write("a.m", "function r = f(s)\nr = double(s);\nend"), write("b.py", "def f(s):\n return list(s.encode())")
     result = gdbridge.compare(*pair, inputs={"s": f"'{text}'"}).results[0]
     assert (result.verdict, bytes(result.outputs["r"][0].astype(np.uint8)).decode()) == ("match", text)
+
+
+def test_any_expression_is_worked_out_by_octave():
+    assert as_value("A", "hilb(2) \\ [1; 0]").ravel() == pytest.approx([4, -6])
+    assert as_value("k", "int8([100 200])").tolist() == [[100, 127]]
+    assert as_value("A", "rand(2)").tolist() != as_value("B", "rand(2)").tolist()
+
+
+@pytest.mark.parametrize("word", ["exit", "forward-euler", "rand"])
+def test_a_word_is_text_and_is_never_run(word):
+    assert as_value("method", word) == word
+
+
+def test_values_come_from_files(write, tmp_path):
+    from scipy.io import savemat
+
+    write("houses.csv", "town;area;price\nAa;1,5;3\nBb;2;4,5\n")
+    savemat(tmp_path / "saved.mat", {"X": np.eye(2), "s": {"k": np.int32(3), "name": "rk4"}})
+    assert as_value("x", "houses.csv:price,area", tmp_path).tolist() == [[3, 1.5], [4.5, 2]]
+    assert as_value("x", "saved.mat:X", tmp_path).tolist() == [[1, 0], [0, 1]]
+    assert as_text(as_value("x", "saved.mat:s", tmp_path)) == 'struct("k", int32(3), "name", "rk4")'
+    with pytest.raises(GdbridgeError, match=r"holds X, s. Name one, as in saved.mat:NAME"):
+        as_value("x", "saved.mat", tmp_path)
+
+
+@pytest.mark.parametrize("columns", ["price", "area,price", "2,1"])
+def test_data_says_which_column_is_y(write, columns):
+    data = write("houses.csv", "price,area\n1,0\n3,1\n4,2\n")
+    (result,) = gdbridge.check("normal-equation", data=f"{data}:{columns}").results
+    assert result.outputs["theta"][0] == pytest.approx([7 / 6, 1.5])
+    assert "From houses.csv, y is column price, and the features are area." in result.notes

@@ -218,7 +218,7 @@ def _mentions(nodes: Iterable[s.Node]) -> frozenset[str]:
     found = set()
     for node in s.descendants(*nodes):
         if isinstance(node, s.Text):
-            found.add(node.value.removesuffix(".m").removeprefix("@"))
+            found.add(node.value.replace("\\", "/").rpartition("/")[2].removesuffix(".m").removeprefix("@"))
         else:
             found.add(node.name if isinstance(node, s.Handle) else s.name_of(node))
     return frozenset(name for name in found if name.replace(".", "_").isidentifier())

@@ -72,5 +72,28 @@ class _Attributes(ast.NodeTransformer):
         name = f"{self.name}.{node.attr}" if node.attr in self.methods else OWN + node.attr
         return ast.copy_location(ast.Name(name, node.ctx), node)
 
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        """Pass a method the attributes that it sets as arguments, and those that it reads as keywords."""
+        is_own = isinstance(node.func, ast.Attribute) and self._is_owner(node.func.value)
+        called = [node.func.attr] if isinstance(node.func, ast.Attribute) and is_own else []
+        self.generic_visit(node)
+        for name in called:
+            inner = list(ast.walk(self.methods[name])) if name in self.methods else []
+            stored = {n.value for n in inner if isinstance(n, ast.Subscript) and isinstance(n.ctx, ast.Store)}
+            stored |= {
+                n.value.func.value
+                for n in inner
+                if isinstance(n, ast.Expr) and isinstance(n.value, ast.Call) and isinstance(n.value.func, ast.Attribute)
+            }
+            for each in (n for n in inner if isinstance(n, ast.Attribute) and self._is_owner(n.value)):
+                variable = ast.copy_location(ast.Name(OWN + each.attr, ast.Load()), node)
+                if each.attr in self.methods:
+                    called += [each.attr] * (each.attr not in called)
+                elif isinstance(each.ctx, ast.Store) or each in stored:
+                    node.args.append(variable)
+                else:
+                    node.keywords.append(ast.keyword(None, variable))
+        return node
+
     def visit_Return(self, node: ast.Return) -> ast.AST:
         return ast.copy_location(ast.Return(None), node) if self._is_owner(node.value) else self.generic_visit(node)

@@ -37,7 +37,7 @@ function gdbridge_run(request_file)
   if any(has_printed)
     gdbridge_write(fid, 'printed', printed, has_printed);
   end
-  gdbridge_write(fid, 'random', {double(any(generators ~= generator_states()))}, true);
+  gdbridge_write(fid, 'random', {double(request.draws{1} || any(generators ~= generator_states()))}, true);
   gdbridge_write(fid, 'id', request.id, true);
   fclose(fid);
 end

@@ -174,8 +174,11 @@ def _sampled(function: Any, points: Array) -> Sampled:
         count = sum(each.default is each.empty and each.kind <= each.VAR_POSITIONAL for each in parameters)
     values: list[Value] = [None] * len(points)
     for k in range(len(points)):
-        with contextlib.suppress(Exception):
-            values[k] = as_value(function(*points.take(range(k, k + count), mode="wrap")))
+        given = points.take(range(k, k + count), mode="wrap")
+        for arguments in (given, given[:, None]):  # it may take only arrays
+            with contextlib.suppress(Exception):
+                values[k] = as_value(function(*arguments))
+                break
     return Sampled(points, tuple(values))
 
 
