@@ -109,9 +109,12 @@ def _are_scripts(references: Sequence[Program], candidates: Sequence[Program]) -
     sides = references, candidates
     if all(side[-1].is_script for side in sides) and any(map(_is_mainly_a_script, sides)):
         return True
-    # A lone function with no parameters, such as main, is a script by another name.
+    # A lone function with no parameters, such as main, is a script by another name, unless it has a namesake.
     return any(
-        len(own) == 1 and not own[0].parameters and other[-1].is_script and all(p.parameters for p in other[:-1])
+        len(own) == 1
+        and not own[0].parameters
+        and other[-1].is_script
+        and not any(same_name(p.entry.name, name) for p in other[:-1] if not p.parameters for name in names_of(own[0]))
         for own, other in (sides, sides[::-1])
     )
 

@@ -197,8 +197,7 @@ class Linker:
             if any(run.fatal for run in trial.plain(cases)):
                 break
             trial_score = score(trial)
-            shifted = (binding.input for binding in calling.bindings if binding.shift)
-            if trial_score > best_score and all(self._labels(sides[0]).is_label(name) for name in shifted):
+            if trial_score > best_score:
                 best, best_score, tied = trial, trial_score, []
             elif (
                 trial_score == best_score
@@ -218,7 +217,8 @@ class Linker:
             labels = self._labels(self.reference).could_be_labels()
             shift = 1 if self.reference.program.language == "python" and program.language == "octave" else -1
             labels = [name for name in labels if shift > 0 or all(case.arrays[name].min() >= 1 for case in cases)]
-            for names in dict.fromkeys([*((name,) for name in labels), tuple(labels)]) if labels else ():
+            sure = tuple(filter(self._labels(self.reference).is_label, labels))
+            for names in filter(None, dict.fromkeys([sure, *((name,) for name in sure)])):
                 changes.append(
                     (
                         tuple(replace(b, shift=shift) if b.input in names and b.axis is None else b for b in usual),

@@ -28,9 +28,13 @@ class _Merit(NamedTuple):
 
     results: int = 0  # of the reference, that are linked
     names: int = 0  # links whose two ends have one name
+    numbering: int = 0  # columns that are set against the reference's row numbers
     unheld: int = 0  # linked results that could not meet a variable instead
     plain: int = 0  # minus the row numbers and settings that are drawn in
     early: int = 0  # minus the places of the links
+
+    def plus(self, other: "_Merit") -> "_Merit":
+        return _Merit(*(a + b for a, b in zip(self, other, strict=True)))
 
 
 def lined_up(ours: Sequence[Shown], theirs: Sequence[Shown]) -> list[Group]:
@@ -43,55 +47,60 @@ def lined_up(ours: Sequence[Shown], theirs: Sequence[Shown]) -> list[Group]:
         return [([a], [b]) for a, b in zip(*results, strict=True)]
     if len(ours) * len(theirs) > _CELL_LIMIT:
         return []
-    sides = _Sizes(ours), _Sizes(theirs)
-    # For each pair of places: the merit of the best line-up of all that follows, and where its first move leads.
-    best: dict[tuple[int, int], tuple[_Merit, tuple[int, int]]] = {}
+    sides = _Side(ours), _Side(theirs)
+    # For each pair of places: the best line-up of all that follows, as its merit, its first group and its next places.
+    best: dict[tuple[int, int], tuple[_Merit, Group | None, tuple[int, int]]] = {}
     for i in reversed(range(len(ours))):
         for j in reversed(range(len(theirs))):
-            moves = [(_merit(ours[i:k], theirs[j:m], i + j), (k, m)) for k, m in _stops(sides, i, j)]
-            moves += [(_Merit(), (i, j + 1)), (_Merit(), (i + 1, j))]
-            totals = (
-                (_Merit(*map(sum, zip(merit, best.get(to, [_Merit()])[0], strict=True))), to)
-                for merit, to in moves
-                if merit is not None
-            )
+            moves: list[tuple[_Merit, Group | None, tuple[int, int]]] = [
+                (_Merit(), None, (i, j + 1)),
+                (_Merit(), None, (i + 1, j)),
+            ]
+            moves += [(merit, group, to) for group, to in _groups(sides, i, j) if (merit := _merit(*group, i + j))]
+            totals = ((merit.plus(best[to][0]) if to in best else merit, group, to) for merit, group, to in moves)
             best[i, j] = max(totals, key=lambda total: total[0])
-    groups: list[Group] = []
-    i = j = 0
-    while (i, j) in best:
-        k, m = best[i, j][1]
-        groups += [(ours[i:k], theirs[j:m])] * (k > i and m > j)
-        i, j = k, m
+    groups, place = [], (0, 0)
+    while place in best:
+        _, group, place = best[place]
+        groups += [group] if group and any(item.origin.is_result for item in group[0]) else []
     return groups
 
 
-class _Sizes:
+class _Side:
+    """A sequence of items, with the running totals of their sizes: of all, and of the results alone."""
+
     def __init__(self, items: Sequence[Shown]) -> None:
         self.items = items
-        self.before = [0, *accumulate(item.size for item in items)]
-        self.stop_at = {total: stop for stop, total in reversed(list(enumerate(self.before)))}
+        self._totals = [[0, *accumulate(x.size * (every or x.origin.is_result) for x in items)] for every in (1, 0)]
+        self._stops = [{total: stop for stop, total in reversed(list(enumerate(own)))} for own in self._totals]
 
-    def stop(self, start: int, size: int) -> int:
-        """Return where the items from `start` on that hold so many numbers stop, or 0 if none do."""
-        stop = start + 1 if self.items[start].size == size else self.stop_at.get(self.before[start] + size, 0)
-        return stop * (stop > start)
+    def runs(self, start: int, size: int) -> Iterator[tuple[Sequence[Shown], int]]:
+        """Yield the items from `start` on that hold so many numbers, with where they stop: all, or just the results."""
+        for every, totals, stops in zip((True, False), self._totals, self._stops, strict=True):
+            if (stop := stops.get(totals[start] + size, 0)) > start + 1:
+                yield [item for item in self.items[start:stop] if every or item.origin.is_result], stop
 
 
-def _stops(sides: tuple[_Sizes, _Sizes], i: int, j: int) -> Iterator[tuple[int, int]]:
-    if stop := sides[1].stop(j, sides[0].items[i].size):
-        yield i + 1, stop
-    elif stop := sides[0].stop(i, sides[1].items[j].size):
-        yield stop, j + 1
+def _groups(sides: tuple[_Side, _Side], i: int, j: int) -> Iterator[tuple[Group, tuple[int, int]]]:
+    """Yield each group that starts at two places, with the places after it."""
+    a, b = sides[0].items[i], sides[1].items[j]
+    if a.size == b.size:
+        yield ([a], [b]), (i + 1, j + 1)
+    elif a.size > b.size:
+        yield from ((([a], run), (i + 1, stop)) for run, stop in sides[1].runs(j, a.size))
+    else:
+        yield from (((run, [b]), (stop, j + 1)) for run, stop in sides[0].runs(i, b.size))
 
 
 def _merit(ours: Sequence[Shown], theirs: Sequence[Shown], place: int) -> _Merit | None:
-    """Return what linking a group achieves, or None if it has no result, or only settings to set against it."""
-    results = [item for item in ours if item.origin.is_result]
-    if not results or not any(item.origin.is_result or item.origin.is_counter for item in theirs):
+    """Return what a group achieves, or None if one side of it holds only settings."""
+    if not all(any(x.origin.is_result or x.origin.is_counter for x in side) for side in (ours, theirs)):
         return None
-    is_named = any(name and name in _names(theirs[0]) for name in _names(ours[0]))
-    others = sum(not item.origin.is_result for item in (*ours, *theirs))
-    return _Merit(len(results), is_named, sum(not item.is_held for item in results), -others, -place)
+    results, met = ([item for item in side if item.origin.is_result] for side in (ours, theirs))
+    is_named = bool(results) and not (_names(ours[0]) - {""}).isdisjoint(_names(theirs[0]))
+    unheld = sum(not item.is_held for item in results)
+    others = (len(ours) + len(theirs) - len(results) - len(met)) * bool(results)
+    return _Merit(len(results), is_named, not results, unheld, -others, -place)
 
 
 def _names(item: Shown) -> set[str]:

@@ -77,6 +77,9 @@ class _Linker:
         parts = []
         for group, taken in zip((ours, theirs), self.taken, strict=True):
             in_rows = len(group) > 1 and group[0].origin.times > 1 and len({item.origin.times for item in group}) == 1
+            in_rows |= (
+                len(group) > 1 and (group[0].size, len(group)) in (a.shape, b.shape) and group[0].size != len(group)
+            )
             names = tuple(item.name for item in group)
             parts.append(Part(names, "whole" if is_whole else "columns" if in_rows else "joined"))
             taken.update(names)

@@ -16,6 +16,7 @@ from gdbridge.model.run import Run
 from gdbridge.model.value import Array, Formula, Value, is_whole, with_floats
 
 _SLOW = 1.0  # seconds a batch; slower code gets one request, and so one deadline, a run
+_PATIENCE = 200
 _PATTERN_LENGTH = 1009  # a prime, so that the pattern falls differently on each row of a table
 
 
@@ -37,7 +38,11 @@ def nudged_runs(side: Side, nudges: Mapping[Case, Sequence[Nudge]], kinds: Kinds
     found: dict[Case, list[Run]] = {}
     for names, bases in batches.items():
         bindings = (*side.calling.bindings, *(Binding(name, (f" {name}",), outer=True) for name in names))
-        runner = side.variant(calling=replace(side.calling, bindings=bindings)) if names else side
+        # A nudge may keep a loop from ending, so the runs get only a generous multiple of the usual time.
+        options = replace(
+            side.options, timeout=min(max(side.options.timeout, 10 * side.seconds), 5 + _PATIENCE * side.seconds)
+        )
+        runner = replace(side, calling=replace(side.calling, bindings=bindings), options=options)
         changed = [_nudged(base, kinds, nudge) for case, base in bases.items() for nudge in nudges[case]]
         runs = iter(_run(runner, changed, side.seconds > _SLOW))
         found |= {case: list(islice(runs, len(nudges[case]))) for case in bases}

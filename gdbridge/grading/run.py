@@ -13,6 +13,7 @@ from typing import Any
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution import scratch
 from gdbridge.execution.environments import named_executable
+from gdbridge.execution.processes import core_count
 from gdbridge.execution.sandbox import NoSandbox, Sandbox
 from gdbridge.exercise import catalog
 from gdbridge.exercise.definition import Exercise, course, load_exercise
@@ -72,7 +73,7 @@ def grade_class(
             advance(kept, len(submissions))
             grader.prepare()
             time_limit = len(exercises) * (60 + 20 * options.timeout)
-            finished = answers(grader, waiting, jobs or _cores() + 1, time_limit, fork=confined)
+            finished = answers(grader, waiting, jobs or core_count() + 1, time_limit, fork=confined)
             for submission, answer in tidy.enter_context(contextlib.closing(finished)):
                 if isinstance(answer, str):
                     raise GdbridgeError(answer)
@@ -179,7 +180,3 @@ def _beside(source: Path) -> Path:
     """Return the default results folder, which is NAME-grades beside the submissions."""
     named = Path(os.path.abspath(source)) if source.name in ("", "..") else source
     return named.parent / f"{named.name if named.is_dir() else named.stem}-grades"
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

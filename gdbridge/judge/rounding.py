@@ -86,7 +86,8 @@ def grade(
     unreached = (grades == Agreement.DIFFERS) & (moved == 0) & (_recent(noise.response) == 0)
     grades[unreached & (gap <= LOSSY * own) & (own != np.round(own))] = Agreement.SWAMPED
     grades[(grades == Agreement.DIFFERS) & _may_be_last_bits(a, b, noise.ambient)] = Agreement.SWAMPED
-    dust = unreached & (np.maximum(own, gap) <= np.minimum(16 * EPSILON * _size(a), LOSSY))
+    grades[unreached & (np.maximum(own, gap) <= np.minimum(STRICT * _size(a), LOSSY))] = Agreement.SWAMPED
+    dust = unreached & (np.maximum(own, gap) <= np.minimum(MARGIN * EPSILON * _size(a), LOSSY))
     grades[dust], allowed[dust] = Agreement.AGREES, gap[dust]
 
     # Which side overflows first, and whether to Inf or NaN, is luck.

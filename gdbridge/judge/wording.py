@@ -110,7 +110,11 @@ def proposal(correspondence: Correspondence, labels: Sequence[str], in_part: boo
 
 def conventions_in_words(correspondence: Correspondence, labels: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Yield each convention that a correspondence rests on, with a clause that says what it does there."""
-    if moved := [f"{x.reference} is {x.candidate}" for x in correspondence.outputs if x.basis == "convention"]:
+    if moved := [
+        f"{x.reference} is {x.candidate if str(x.candidate) != str(x.reference) else 'elsewhere'}"
+        for x in correspondence.outputs
+        if x.basis == "convention"
+    ]:
         yield "output-order", f"the outputs come in another order ({', '.join(moved[:6])})"
     for label, calling in zip(labels, correspondence.callings, strict=True):
         if moved := [

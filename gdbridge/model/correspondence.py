@@ -93,6 +93,8 @@ class Part:
         if self.layout == "whole":
             value = values[0][self.field] if self.field and isinstance(values[0], Mapping) else values[0]
             return value.squeeze() if isinstance(value, np.ndarray) else value
+        if self.layout == "joined":  # a loop may have printed arrays of unlike sizes
+            values = tuple(entry for value in values for entry in (value if isinstance(value, tuple) else [value]))
         arrays = [value for value in values if isinstance(value, np.ndarray)]
         if self.layout == "list" or len(arrays) < len(values):
             return values

@@ -1,7 +1,6 @@
 """Streaming the grid through every core, in chunks of about a second and a few megabytes."""
 
 import contextlib
-import os
 import queue
 import threading
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdbridge.comparing.loaded_exercise import LoadedExercise
+from gdbridge.execution.processes import core_count
 from gdbridge.execution.session import Session
 from gdbridge.judge.comparison import Comparison
 from gdbridge.model.value import Array
@@ -103,7 +103,7 @@ def outcomes(comparison: Comparison, loaded: LoadedExercise | None, grid: Grid) 
                     running -= 1
                     continue
                 yield outcome
-                while workers < min(_cores(), work.seconds_left / _WORTH_A_WORKER):
+                while workers < min(core_count(), work.seconds_left / _WORTH_A_WORKER):
                     worker = _in_session(comparison, stack.enter_context(Session()))
                     threading.Thread(target=drive, args=(worker,), daemon=True).start()
                     workers, running = workers + 1, running + 1
@@ -114,7 +114,3 @@ def outcomes(comparison: Comparison, loaded: LoadedExercise | None, grid: Grid) 
 def _in_session(comparison: Comparison, session: Session) -> Comparison:
     reference, candidate = (replace(side, session=session) for side in comparison.sides)
     return replace(comparison, reference=reference, candidate=candidate)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

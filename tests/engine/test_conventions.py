@@ -82,6 +82,12 @@ def test_an_index_among_the_inputs_counts_from_zero_too(compared):
     assert compared(*pair, inputs, accept=["zero-based"]).verdict == "match"
 
 
+def test_several_inputs_count_from_zero_beside_a_whole_value(compared):
+    pair = function("r = work(v, k, at, s)", "r = s * v(k) + v(at);"), python("v, k, at, s", "return s * v[k] + v[at]")
+    inputs = {"v": "[1.5 2.5 4.5]", "k": 2, "at": "[1 3]", "s": 3}
+    assert compared(*pair, inputs, accept=["zero-based"]).verdict == "match"
+
+
 def test_labels_among_the_inputs_count_from_zero_too(compared):
     reference = function("s = work(v, group)", "for k = 1:2, s(k) = sum(v(group == k)); end")
     port = python("v, group", "return [v[group == k].sum() for k in range(2)]")

@@ -126,6 +126,16 @@ SCRIPTS = {
         "def show(v):\n    print(v)\nshow(1 / 3)",
         "match",
     ),
+    "columns printed one by one": (
+        "A = sqrt([1 2; 3 4; 5 6]); disp(A)",
+        "print([1, 3**.5, 5**.5])\nprint([2**.5, 2, 6**.5])",
+        "match",
+    ),
+    "two plots against a loop of them": (
+        "plot(1:3, sqrt(1:3)); plot(1:5, sqrt(1:5));",
+        "from pylab import *\nfor n in (3, 5):\n    plot(range(1, n + 1), sqrt(range(1, n + 1)))",
+        "match",
+    ),
     "nothing but settings": ("a = 3; b = 4;", "a = 3\nb = 4", "error"),
 }
 

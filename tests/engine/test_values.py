@@ -51,7 +51,7 @@ def test_integers_past_the_doubles_are_not_matched_by_calling_with_floats(compar
 
 
 def test_a_value_that_cannot_be_compared_is_left_to_a_person(compared):
-    pair = "function [r, g] = work(x)\n r = x; g = @(t) t + x;\nend", python("x, lambda t: t - x")
+    pair = "function [r, g] = work(x)\n r = x; g = @(t) t.field;\nend", python("x, lambda t: t.field")
     (result,) = compared(*pair, {"x": 1.5}).results
     assert (result.verdict, "--ignore g" in result.message) == ("unsure", True)
     assert compared(*pair, {"x": 1.5}, ignore=["g"]).verdict == "match"

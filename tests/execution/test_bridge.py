@@ -17,7 +17,6 @@ from gdbridge.execution.side import Side, together
 from gdbridge.languages.program import load
 from gdbridge.model.case import Case
 from gdbridge.model.correspondence import Binding, Calling
-from gdbridge.model.value import Opaque
 from gdbridge.options import Options
 from support import GDBRIDGE, cli
 
@@ -77,7 +76,8 @@ def test_awkward_results_come_back(session, write):
     path = write("f.m", function("y = {sparse([true false]), int8([1 2]), ['ab'; 'cd'], @sin, single(0.5)}{x};"))
     sparse, integers, letters, handle, single = runs(session, path, 1, 2, 3, 4, 5)
     assert [run.outputs["y"].tolist() for run in (sparse, integers, single)] == [[1, 0], [1, 2], 0.5]
-    assert (letters.outputs["y"], handle.outputs["y"]) == (("ab", "cd"), Opaque("a function"))
+    assert letters.outputs["y"] == ("ab", "cd")
+    assert np.ravel(handle.outputs["y"].values) == pytest.approx(np.sin(handle.outputs["y"].points))
 
 
 @pytest.mark.parametrize("text", ["-1.50", "12", "0101", "1" * 20])

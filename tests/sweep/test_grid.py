@@ -12,7 +12,12 @@ from gdbridge.sweep.chunks import ChunkOutcome
 from gdbridge.sweep.grid import Grid, axis_values, read_axis
 from gdbridge.sweep.tally import LISTED, Tally
 
-INPUTS = {"A": np.zeros((2, 3)), "v": np.zeros((3, 1)), "a": np.zeros((1, 1)), "f": Formula(("x",), "x")}
+INPUTS = {
+    "A": np.zeros((2, 3)),
+    "v": np.zeros((3, 1)),
+    "a": np.zeros((1, 1)),
+    "f": Formula("@(x) x", "value = @(x) x;"),
+}
 
 
 def grid_of(vary):

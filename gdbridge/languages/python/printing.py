@@ -64,7 +64,7 @@ class PrintLogger(ast.NodeTransformer):
             method = "display"
         if method:
             self.printing += 1
-            shown = 1 if method == "line" else None
+            shown = {"line": 1, "savetxt": 2}.get(method)
             call = self._logged(method, "print", node, node.args, node.func, node.keywords, shown)
             self.printing -= 1
             return call

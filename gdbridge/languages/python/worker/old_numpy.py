@@ -34,7 +34,7 @@ _DROPPED_IN: dict[str, dict[str, Any]] = {
 _NAMES = {name: value for names in _DROPPED_IN.values() for name, value in names.items() if name not in vars(np)}
 _SCALARS = "an array of one element as a number"
 _SCALAR_ERROR = re.compile(r"0-dimensional arrays|with a sequence|single item of array|not (numpy.ndarray|matrix)")
-_NAME_ERROR = re.compile(r"(?:has no attribute '|name '|`np\.)(\w+)")
+_NAME_ERROR = re.compile(r"(?:has no attribute '|name '|data type '|`np\.)(\w+)")
 _in_force: set[str] = set()
 
 
@@ -73,6 +73,8 @@ def _put_back(idioms: Collection[str]) -> None:
         else:
             delattr(np, name)
             np.__all__.remove(name)
+        if name in ("float_", "complex_"):  # these may be written as text too
+            np.sctypeDict.update({name: _NAMES[name]}) if name in idioms else np.sctypeDict.pop(name)
         for copy in ("pylab", "matplotlib.pylab"):  # these take NumPy's names when they are imported
             sys.modules.pop(copy, None)
     _in_force.clear()

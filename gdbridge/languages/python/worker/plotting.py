@@ -92,8 +92,8 @@ def _shape(data: Any) -> tuple[int, ...] | None:
 
 
 def _plot(*given: Any, **options: Any) -> Any:
-    """Return a line for each column of each group of x, y and format."""
-    for name in options.keys() - plot_names.LINE_OPTIONS - _MORE_LINE_OPTIONS:
+    """Return a line for each column of each group of x, y and format. Older releases took options in any case."""
+    for name in {name.lower() for name in options} - plot_names.LINE_OPTIONS - _MORE_LINE_OPTIONS:
         raise AttributeError(f"Line2D.set() got an unexpected keyword argument {name!r}")
     if options.get("data") is not None:  # the arguments are names of columns
         return Placeholder()
