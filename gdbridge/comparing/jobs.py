@@ -9,7 +9,7 @@ from gdbridge.comparing.loaded_exercise import LoadedExercise
 from gdbridge.comparing.targets import Pair, checked, fitted, open_pair, pair_of_exercise, pair_of_program
 from gdbridge.comparing.truth import held_to_exercise
 from gdbridge.errors import GdbridgeError
-from gdbridge.execution import install
+from gdbridge.execution.calculator import calculator
 from gdbridge.execution.session import Session
 from gdbridge.execution.side import together
 from gdbridge.exercise import catalog
@@ -28,7 +28,7 @@ def check_targets(session: Session, targets: Sequence[str | Path], options: Opti
     items = [item for target in named for item in ([target] if names_code(target) else catalog.exercise_files(target))]
     if len(items) == 1:
         return _check_one(session, items[0], options)
-    install.executable()  # a missing Octave is said once
+    calculator().start()  # some exercise will want it; and a missing Octave is said once
     results = []
     for item in items:
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -17,10 +17,11 @@ from gdbridge.correspond.indices import Labels, is_index
 from gdbridge.correspond.results import Linked, link_results
 from gdbridge.execution.side import Side, together
 from gdbridge.languages import usage
-from gdbridge.model.case import Case, Inputs, Kinds
+from gdbridge.model.case import Case, Inputs, Kinds, step_count
 from gdbridge.model.correspondence import Basis, Calling, Correspondence, Pins
 
 _TRIAL_CASES = 3
+_TRIAL_STEPS = 30
 _LINKING_CASES = 30
 
 
@@ -71,6 +72,7 @@ class Linker:
     pins: Pins
     function_basis: Basis = "name"
     _known_labels: dict[Side, Labels] = field(default_factory=dict)
+    _short: dict[Case, Case] = field(default_factory=dict)
     _trials: dict[tuple[int, Calling], Side] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -84,6 +86,9 @@ class Linker:
     def link(self, conventions: Collection[str]) -> Link:
         """Return the pair under the usual callings if they agree, or else the best that these conventions allow."""
         sides = [self.reference, self.candidate]
+        # A side whose calling is as good as settled records its steps at once, while the other may still be starting.
+        settled = [side.trusted or side.program.language == "octave" for side in sides]
+        together(*(partial(s.runs if sure else s.plain, self.cases) for s, sure in zip(sides, settled, strict=True)))
         runs = both_plain(sides, self.cases)
         if self._kinds != self.inputs.kinds:
             sides[1] = self._trial(1, sides[1], usual_form(sides[1].program, sides[1].calling.bindings, self._kinds))
@@ -140,7 +145,7 @@ class Linker:
     def _labels(self, reference: Side) -> Labels:
         if reference not in self._known_labels:
             sound = (case for case, run in zip(self.cases, reference.plain(self.cases), strict=True) if not run.error)
-            self._known_labels[reference] = Labels(reference, next(sound, self.cases[0]))
+            self._known_labels[reference] = Labels(reference, self._shortened(next(sound, self.cases[0])))
         return self._known_labels[reference]
 
     @cached_property
@@ -158,7 +163,16 @@ class Linker:
         failing = [
             case for case, pair in zip(self.cases, runs, strict=True) if not outputs_agree(linked.correspondence, *pair)
         ]
-        return list(dict.fromkeys([self.cases[0], *sorted(failing or self.cases, key=lambda c: c.size)]))[:_TRIAL_CASES]
+        chosen = dict.fromkeys([self.cases[0], *sorted(failing or self.cases, key=lambda case: case.size)])
+        return [self._shortened(case) for case in islice(chosen, _TRIAL_CASES)]
+
+    def _shortened(self, case: Case) -> Case:
+        """Return a long case cut to its first steps, which show as well how the code wants to be called."""
+        count = step_count(self.inputs.kinds)
+        if count and case not in self._short and case.arrays[count].item() > 10 * _TRIAL_STEPS:
+            short = case.changed({count: np.full((1, 1), float(_TRIAL_STEPS))})
+            self._short[case] = case if self.reference.plain([short])[0].error else short
+        return self._short.get(case, case)
 
     def _trial(self, turn: int, side: Side, calling: Calling) -> Side:
         calling = replace(calling, output_count=side.calling.output_count)

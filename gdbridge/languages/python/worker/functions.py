@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,8 @@ def _product(a: Any, b: Any) -> Any:
 
 
 def _joined(rows: list[list[Any]]) -> Any:
-    return np.block(rows) if any(entry.ndim for row in rows for entry in row) else np.array(rows, ndmin=2)
+    are_numbers = all(type(entry) is np.float64 for row in rows for entry in row)
+    return np.array(rows, ndmin=2) if are_numbers else np.block(rows)
 
 
 _TRANSLATION_NAMES = {"np": np, "scalar": _scalar, "product": _product, "joined": _joined}
@@ -38,11 +39,15 @@ class OctaveFunction:
         self._ask = ask
         self._translation: Any = None
         self._agrees: dict[tuple[Any, ...], bool] = {}
+        self._takes_numbers = -1  # how many, once the translation has agreed on plain numbers
 
     def __call__(self, *given: Any) -> Any:
+        are_numbers = self._takes_numbers == len(given) and all(isinstance(x, float) for x in given)
+        if are_numbers and (number := self._quickly(map(np.float64, given))) is not None:  # the usual, at once
+            return number
         arrays: list[Any] = [np.float64(x) if isinstance(x, (float, int)) else _as_doubles(x) for x in given]
         columns = [array[:, None] if array.ndim == 1 else array for array in arrays]
-        sizes = tuple((array.shape, array.dtype.kind) for array in arrays)
+        sizes = tuple([(array.shape, array.dtype) for array in arrays])
         value = self._quickly(columns) if self._agrees.get(sizes) else None
         if value is None:
             try:
@@ -60,26 +65,27 @@ class OctaveFunction:
             if (quick := self._quickly(arguments)) is not None:
                 is_alike = np.atleast_2d(quick).shape == np.shape(value)
                 self._agrees[sizes] = is_alike and np.allclose(quick, value, rtol=_AGREEMENT, atol=0)
+                if self._agrees[sizes] and not any(np.ndim(each) for each in (quick, *arguments)):
+                    self._takes_numbers = len(arguments)
         return value
 
-    def _quickly(self, arguments: list[Any]) -> Any:
+    def _quickly(self, arguments: Iterable[Any]) -> Any:
         try:
-            with np.errstate(all="raise", under="ignore"):
+            with np.errstate(divide="raise", over="raise", invalid="raise"):
                 return self._translation(*arguments)
         except (ArithmeticError, ValueError, IndexError, TypeError):
             return None
 
 
 def _as_doubles(value: Any) -> Any:
-    return np.asarray(value, complex if np.iscomplexobj(value) else float)[()]
+    array = np.asarray(value)
+    return array.astype(complex if array.dtype.kind == "c" else float, copy=False)[()]
 
 
 def _shaped(value: Any, arguments: list[Any]) -> Any:
     """Return a value as Python code expects it: a number, or a 1-D array unless the code passes 2-D ones."""
-    if isinstance(value, tuple):
-        return tuple(_shaped(entry, arguments) for entry in value)
     if not isinstance(value, np.ndarray):
-        return value
+        return tuple(_shaped(entry, arguments) for entry in value) if isinstance(value, tuple) else value
     if value.size == 1:
         return value.reshape(max((a.shape for a in arguments if a.size == 1), key=len, default=()))[()].copy()
-    return (value.squeeze() if all(argument.ndim < 2 for argument in arguments) else value).copy()
+    return (value if max([0, *[argument.ndim for argument in arguments]]) > 1 else value.squeeze()).copy()

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import importlib
-import importlib.abc
 import importlib.machinery
 import sys
 from collections.abc import Callable, Iterator
 from types import ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from gdbridge.languages.python.worker import plot_names, plotting, tables
 from gdbridge.languages.python.worker.placeholders import Placeholder
@@ -120,7 +119,7 @@ _PARTIAL: dict[str, Callable[[], dict[str, Any]]] = {
 _LISTED = {**_COMPLETE, **_PARTIAL}
 
 
-class StandIns(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+class StandIns:
     """The finder and loader of the stand-ins."""
 
     def __init__(self) -> None:
@@ -141,7 +140,10 @@ class StandIns(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         own = importlib.machinery.PathFinder.find_spec(package, sys.path[:1])
         if package in _PACKAGES and own and own.origin:  # a helper of the user's has the name
             return None
-        return importlib.machinery.ModuleSpec(name, self, is_package=True)
+        return importlib.machinery.ModuleSpec(name, cast(Any, self), is_package=True)
+
+    def create_module(self, spec: importlib.machinery.ModuleSpec) -> None:
+        """Leave it to Python to make an empty module."""
 
     def exec_module(self, module: ModuleType) -> None:
         def other(name: str) -> Any:
