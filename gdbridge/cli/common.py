@@ -46,15 +46,17 @@ _OPTIONS = {
         multiple=True,
         callback=_settings,
         metavar="NAME=VALUE",
-        help="An input: a number, matrix, string or formula such as '@(x) x.^2 - 2'.",
+        help="An input: an Octave expression such as '@(x) x.^2 - 2', a word, or a data file.",
     ),
-    "data": click.option("--data", metavar="FILE", help="A table of points, y last."),
+    "data": click.option("--data", metavar="FILE", help="A table of points, y last. FILE:a,b,y picks columns."),
     "exercise": click.option(
         "--exercise", metavar="NAME", help="The exercise that gives the cases and the right answers."
     ),
     "case": click.option("--case", metavar="NAME", help="Run only this case."),
     "generate": click.option("--generate", type=click.IntRange(0), metavar="N", help="The number of generated cases."),
-    "seed": click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="The seed of generated cases."),
+    "seed": click.option(
+        "--seed", type=click.IntRange(0), default=0, metavar="N", help="The seed of generated cases and random numbers."
+    ),
     "timeout": click.option(
         "--timeout",
         type=click.FloatRange(0, 1e6, min_open=True),
