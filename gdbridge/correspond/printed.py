@@ -117,11 +117,11 @@ class _Linker:
         for how in ("printed", "plotted"):
             for group in lined_up(self.free(0, how), self.free(1, how)):
                 self.add(*group, "position")
-            # As many values are left on each side, so those differ in size.
+            # As many values are left on each side, so those differ in size or come in another order.
             left = [[item for item in self.free(side, how) if item.origin.is_result] for side in (0, 1)]
             if len(left[0]) == len(left[1]) and all(item.origin.times == 1 for item in (*left[0], *left[1])):
                 for own, other in zip(*left, strict=True):
-                    self.add([own], [other], "position")
+                    self.add([own], [other], "convention" if own.size == other.size else "position")
 
     def with_variables(self) -> None:
         """Link printed values that are left to the candidate's variables, and result variables of one name."""
