@@ -9,14 +9,14 @@ from gdbridge.correspond.results import field_names, fields_called
 from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.definition import Exercise, course
 from gdbridge.judge.comparison import Comparison
-from gdbridge.languages.repairs import REPAIRS
+from gdbridge.languages.repairs import repairs
 from gdbridge.model.correspondence import CONVENTIONS, Pins
 from gdbridge.model.run import Run
 from gdbridge.names import closest
 
 
 def refuse_unknown_accepts(accept: Sequence[str], exercise: Exercise | None) -> None:
-    known = {*CONVENTIONS, *(repair.cause for repair in REPAIRS), "fixed-size", "unimplemented"}
+    known = {*CONVENTIONS, *(repair.cause for repair in repairs()), "fixed-size", "unimplemented"}
     for name in (name for name in accept if name not in known):
         known |= {mistake.cause for each in [*course(), *filter(None, [exercise])] for mistake in each.mistakes}
         if name not in known:

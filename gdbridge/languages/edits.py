@@ -1,63 +1,63 @@
-"""Ways to find the edits that a repair might make in a piece of source."""
+"""Making a repair's edits in a piece of source, with its lines left where they were as far as that can be done."""
 
 import ast
 import re
-from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from collections.abc import Sequence
 
-from gdbridge.languages.outline import Edit, Source
-from gdbridge.languages.python.parse import last_name, module_of
+from gdbridge.languages.outline import Edit, Source, applied
+from gdbridge.languages.python.parse import module_of
+from gdbridge.languages.python.terms import span
 
-Finder: TypeAlias = Callable[[Source], Iterator[Edit]]
-Text: TypeAlias = Callable[[ast.AST], str]
-
-
-def pattern(regex: str, *replacements: str) -> Finder:
-    """Return a finder of each match outside a comment, with each replacement."""
-
-    def find(source: Source) -> Iterator[Edit]:
-        comment = "[%#]" if source.language == "octave" else "#"
-        for match in re.finditer(regex, source.text):
-            if not re.search(comment, source.text[source.text.rfind("\n", 0, match.start()) + 1 : match.start()]):
-                yield from (Edit(*match.span(), match.expand(text)) for text in replacements)
-
-    return find
+# The imports that a replacement may need, by the text that shows the need.
+_IMPORTS = {
+    "np.": "import numpy as np",
+    "PchipInterpolator(": "from scipy.interpolate import PchipInterpolator",
+    "deepcopy(": "from copy import deepcopy",
+}
 
 
-def nodes(rewrite: Callable[[ast.AST, Text], list[str]]) -> Finder:
-    """Return a finder that rewrites Python syntax.
-
-    `rewrite` gets a node and a function that gives any node's text, and returns the texts to try in its place.
-    """
-
-    def find(source: Source) -> Iterator[Edit]:
-        lines = source.text.split("\n")
-
-        def offset(line: int, column: int) -> int:
-            return source.line_starts[line - 1] + len(lines[line - 1].encode()[:column].decode(errors="ignore"))
-
-        def span(node: ast.AST) -> tuple[int, int]:
-            at = vars(node)
-            return offset(at["lineno"], at["col_offset"]), offset(at["end_lineno"], at["end_col_offset"])
-
-        for node in ast.walk(module_of(source)):
-            for text in rewrite(node, lambda inner: source.text[slice(*span(inner))]):
-                yield Edit(*span(node), text)
-
-    return find
+def edited_text(source: Source, edits: Sequence[Edit]) -> str:
+    """Return the text with the edits made and the imports that they need. Of two that clash, the inner is made."""
+    changes = [_trimmed(source.text, _with_its_lines(source, edit)) for edit in edits]
+    inner = [e for e in changes if not any(e.start < o.end and o.start < e.end and _is_in(o, e) for o in changes)]
+    return applied(source.text, [*inner, *(_imports(source, edits) if source.language == "python" else ())])
 
 
-def keyword(functions: str, name: str, value: str) -> Finder:
-    """Return a finder that adds an argument to the calls that lack it."""
-
-    def rewrite(node: ast.AST, text: Text) -> list[str]:
-        if not isinstance(node, ast.Call) or last_name(node) not in functions.split():
-            return []
-        added = f"{text(node)[:-1].rstrip().rstrip(',')}{', ' * bool(node.args or node.keywords)}{name}={value})"
-        return [added] * all(given.arg != name for given in node.keywords)
-
-    return nodes(rewrite)
+def _is_in(inner: Edit, outer: Edit) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end and inner[:2] != outer[:2]
 
 
-def either(*finders: Finder) -> Finder:
-    return lambda source: (edit for find in finders for edit in find(source))
+def _with_its_lines(source: Source, edit: Edit) -> Edit:
+    """Return the edit with any line breaks that it drops put back before its last parenthesis."""
+    lost = source.text.count("\n", edit.start, edit.end) - edit.text.count("\n")
+    head, bracket, tail = edit.text.rpartition(")")
+    breaks = ("\n" if source.language == "python" else " ...\n") * lost
+    return edit._replace(text=head + breaks + bracket + tail) if bracket else edit
+
+
+def _trimmed(text: str, edit: Edit) -> Edit:
+    """Return the edit without what it leaves as it was, so that one inside it can be made too."""
+    old = text[edit.start : edit.end]
+    head = _shared_length(old, edit.text)
+    tail = _shared_length(old[head:][::-1], edit.text[head:][::-1])
+    return Edit(edit.start + head, edit.end - tail, edit.text[head : len(edit.text) - tail])
+
+
+def _shared_length(one: str, other: str) -> int:
+    """Return the length of the start that two texts have in common."""
+    return next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def _imports(source: Source, edits: Sequence[Edit]) -> list[Edit]:
+    """Return the edits that import what these need. They go on the line of an import, if one comes early enough."""
+    needed = [
+        line
+        for sign, line in _IMPORTS.items()
+        if any(sign in edit.text for edit in edits) and not re.search(rf"^{line}\b", source.text, re.MULTILINE)
+    ]
+    imports = [node for node in module_of(source).body if isinstance(node, ast.Import | ast.ImportFrom)]
+    futures = [node for node in imports if getattr(node, "module", "") == "__future__"]  # they must stay first
+    for node in futures[-1:] or imports[:1]:
+        if (end := span(source, node)[1]) <= min(edit.start for edit in edits):
+            return [Edit(end, end, f"; {line}") for line in needed]
+    return [Edit(0, 0, f"{line}\n") for line in needed]

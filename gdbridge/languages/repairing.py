@@ -4,50 +4,64 @@ import difflib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
+from pathlib import Path
 
-from gdbridge.errors import GdbridgeError
-from gdbridge.languages.outline import Edit, Source, applied, walk
+from gdbridge.languages.edits import edited_text
+from gdbridge.languages.outline import Edit, Source, walk
 from gdbridge.languages.program import Program
-from gdbridge.languages.repairs import REPAIRS
-
-_SITE_LIMIT = 30  # of one repair
+from gdbridge.languages.repairs import repairs
 
 
 @dataclass(frozen=True, eq=False)
 class Mended:
-    """A program with one repair made, and what to say if that proves to be the cause."""
+    """A repair of one file of a program, and what to say if that proves to be the cause."""
 
-    program: Program
+    original: Program
+    source: Source
+    edits: tuple[Edit, ...]
     cause: str
     message: str
-    place: str
-    diff: str
+    may_be_earlier: bool  # its edits may lie before the line at which values first differ
+
+    @property
+    def lines(self) -> tuple[tuple[Path, int], ...]:
+        """The file and line of each edit. The line is that on which the edited expression or statement starts."""
+        return tuple((self.source.path, _line(self.source, edit)) for edit in self.edits)
+
+    @property
+    def place(self) -> str:
+        return self.source.place(self.lines[0][1] if self.edits[0].end else None)
+
+    @cached_property
+    def program(self) -> Program:
+        """The program with the repair made. This raises GdbridgeError if the edited code does not parse."""
+        return self.original.edited(replace(self.source, text=self._text))
+
+    @cached_property
+    def diff(self) -> str:
+        old, new, name = self.source.text.split("\n"), self._text.split("\n"), self.source.path.name
+        return "\n".join(difflib.unified_diff(old, new, name, name, n=1, lineterm=""))
+
+    @cached_property
+    def _text(self) -> str:
+        return edited_text(self.source, self.edits)
 
 
-def mended(program: Program, broad: bool) -> Iterator[Mended]:
-    """Yield the program with each repair made: at each of its sites, then at all together."""
-    for repair in REPAIRS:
+def mended(program: Program, broad: bool, limit: int | None = 30) -> Iterator[Mended]:
+    """Yield each repair of the program: at each of its sites, up to `limit` edits in a file, then at all together."""
+    for repair in repairs():
         if (repair.language, repair.broad) != (program.language, broad):
             continue
         for source in dict.fromkeys(routine.source for routine in program.routines):
-            edits = list(islice((e for e in repair.find(source) if _in_use(program, source, e)), _SITE_LIMIT))
-            for chosen in [[edit] for edit in edits] + [edits] * (len(edits) > 1 and not broad):
-                new = replace(source, text=_with_edits(source.text, chosen))
-                try:
-                    edited = program.edited(new)
-                except GdbridgeError:  # the edit made no sense there
-                    continue
-                line, name = _line(source, chosen[0]), source.path.name
-                lines = difflib.unified_diff(
-                    source.text.split("\n"), new.text.split("\n"), name, name, n=1, lineterm=""
-                )
-                cause, message = repair.cause, repair.message
-                if cause == "index-base" and any(
-                    x.steps_must_agree and x.statement.line == line for x in program.loops
-                ):
+            edits = list(islice(dict.fromkeys(e for e in repair.find(source) if _in_use(program, source, e)), limit))
+            firsts = tuple(sorted({edit[:2]: edit for edit in reversed(edits)}.values()))  # one edit for each site
+            for chosen in [(edit,) for edit in edits] + [firsts] * (len(firsts) > 1 and repair.together):
+                cause, message, line = repair.cause, repair.message, _line(source, chosen[0])
+                if cause in ("index-base", "range-end") and _starts_steps(program, source, line):
                     cause, message = "step-count", "runs its loop once too often or too seldom."
-                yield Mended(edited, cause, message, source.place(line if chosen[0].end else None), "\n".join(lines))
+                yield Mended(program, source, chosen, cause, message, repair.may_be_earlier)
 
 
 def with_replacements(program: Program, replacements: list[tuple[str, str]]) -> Program | None:
@@ -72,15 +86,6 @@ def _in_use(program: Program, source: Source, edit: Edit) -> bool:
     return any(routine.line <= _line(source, edit) <= end for routine, end in zip(routines, ends, strict=True))
 
 
-def _with_edits(text: str, edits: list[Edit]) -> str:
-    """Return the edited text, importing NumPy if an edit needs it. Of nested sites, the inner one is edited."""
-    inner = [
-        e
-        for e in edits
-        if not any(o is not e and e.start <= o.start and o.end <= e.end and o[:2] != e[:2] for o in edits)
-    ]
-    text = applied(text, inner)
-    needs_numpy = any("np." in edit.text for edit in edits) and not re.search(r"\bnumpy as np\b", text)
-    future = re.search(r"(?s).*^from __future__[^\n]*\n|", text, re.MULTILINE)  # it must stay first
-    top = future.end() if future else 0
-    return text[:top] + "import numpy as np\n" * needs_numpy + text[top:]
+def _starts_steps(program: Program, source: Source, line: int) -> bool:
+    """Return whether a line is the header of a loop whose passes are the algorithm's steps."""
+    return any(x.steps_must_agree and (x.routine.source, x.statement.line) == (source, line) for x in program.loops)

@@ -3,11 +3,12 @@
 import ast
 from collections.abc import Iterator, Mapping
 
-from gdbridge.languages.edits import Text, nodes
 from gdbridge.languages.outline import Edit, Source
-from gdbridge.languages.python.parse import last_name, module_of
+from gdbridge.languages.python.parse import last_name, module_of, nodes_in
+from gdbridge.languages.python.terms import span, text_of
 
 _MODULES = ("np", "numpy", "linalg", "la", "LA", "scipy")
+_BUILDERS = ("c_", "r_", "mgrid", "ogrid")  # their square brackets hold values
 
 
 def true_division(source: Source) -> Iterator[Edit]:
@@ -15,64 +16,39 @@ def true_division(source: Source) -> Iterator[Edit]:
         yield Edit(0, 0, "from __future__ import division\n")
 
 
-def round_away(node: ast.AST, text: Text) -> list[str]:
-    if not (isinstance(node, ast.Call) and last_name(node) in ("round", "around", "rint")):
-        return []
-    owner = node.func.value if isinstance(node.func, ast.Attribute) else None
-    arguments = [owner] * (owner is not None and last_name(owner) not in _MODULES) + node.args
-    x, *digits = [text(argument) for argument in [*arguments, *(k.value for k in node.keywords)] if argument] or [""]
-    if digits:
-        return [f"(np.sign({x}) * np.floor(np.abs({x}) * 10 ** {digits[0]} + 0.5) / 10 ** {digits[0]})"]
-    away = f"(np.sign({x}) * np.floor(np.abs({x}) + 0.5))"
-    return [away if owner else f"int{away}"]
+def shift_index(source: Source) -> Iterator[Edit]:
+    """Yield each subscript with one of its indices made one less, and then with all of them."""
+    for node in nodes_in(module_of(source)):
+        if isinstance(node, ast.Subscript) and last_name(node.value) not in _BUILDERS:
+            parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+            shifted = [(text_of(source, part), _one_less(source, part)) for part in parts]
+            choices = [[pair[i == j] for j, pair in enumerate(shifted)] for i in range(len(parts))]
+            for choice in [*choices, [pair[1] for pair in shifted]]:
+                if choice != [pair[0] for pair in shifted]:
+                    yield Edit(*span(source, node.slice), ", ".join(choice))
 
 
-def flatten_operands(node: ast.AST, text: Text) -> list[str]:
-    sign = {"Add": "+", "Sub": "-", "Mult": "*", "Div": "/"}.get(type(getattr(node, "op", None)).__name__)
-    if not (sign and isinstance(node, ast.BinOp)) or ast.Constant in (type(node.left), type(node.right)):
-        return []
-    a, b = text(node.left), text(node.right)
-    return [
-        f"np.ravel({a}) {sign} np.ravel({b})",
-        f"({a}) {sign} np.reshape({b}, (-1, 1))",
-        f"np.reshape({a}, (-1, 1)) {sign} ({b})",
-    ]
+def _one_less(source: Source, index: ast.expr) -> str:
+    """Return an index made one less, or as it stands if it is no position."""
+    text = text_of(source, index)
+    if isinstance(index, ast.Slice) and index.lower:
+        before, lower, after = text.partition(text_of(source, index.lower))
+        return before + _one_less(source, index.lower) + after if lower else text
+    if isinstance(index, ast.Constant):
+        return str(max(0, index.value - 1)) if type(index.value) is int else text
+    is_position = isinstance(index, ast.Name | ast.BinOp | ast.UnaryOp | ast.Subscript | ast.Call | ast.Attribute)
+    is_mask = any(isinstance(inner, ast.Compare | ast.Invert) for inner in nodes_in(index))
+    return f"{text} - 1" if is_position and not is_mask and last_name(index) != "newaxis" else text
 
 
-def shift_index(node: ast.AST, text: Text) -> list[str]:
-    if isinstance(node, ast.Call) and last_name(node) in ("argmax", "argmin", "argsort", "flatnonzero", "index"):
-        return [f"({text(node)} + 1)"]
-    if isinstance(node, ast.Call) and last_name(node) in ("range", "xrange", "arange") and len(node.args) in (1, 2):
-        call, low, high = text(node.func), text(node.args[0]) if node.args[1:] else "0", text(node.args[-1])
-        return [f"{call}({high})", f"{call}({low}, {high} + 1)", f"{call}({low} + 1, {high} + 1)"][low == "0" :]
-    if isinstance(node, ast.Subscript):
-        parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-        shifted = [[text(part), _one_less(part, text)] for part in parts]
-        choices = [[pair[i == j] for j, pair in enumerate(shifted)] for i in range(len(parts))]
-        texts = [f"{text(node.value)}[{', '.join(choice)}]" for choice in [*choices, [pair[1] for pair in shifted]]]
-        return [option for option in dict.fromkeys(texts) if option != text(node)]
-    return []
-
-
-def _one_less(index: ast.expr, text: Text) -> str:
-    if isinstance(index, ast.Slice):
-        return _one_less(index.lower, text) + text(index)[len(text(index.lower)) :] if index.lower else text(index)
-    value = index.value if isinstance(index, ast.Constant) else f"{text(index)} - 1"
-    return str(max(0, value - 1)) if isinstance(value, int) else str(value)
-
-
-def matrix_power(node: ast.AST, text: Text) -> list[str]:
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):
-        return [f"np.linalg.matrix_power({text(node.left)}, int({text(node.right)}))"]
-    return []
-
-
-def return_after_loop(node: ast.AST, text: Text) -> list[str]:
-    if not (isinstance(node, ast.For | ast.While) and len(node.body) > 1 and isinstance(node.body[-1], ast.Return)):
-        return []
-    loop, _, ending = text(node).rpartition(text(node.body[-1]))
-    above, _, indent = loop.rpartition("\n")
-    return [f"{above}\n{indent[: node.col_offset]}{text(node.body[-1])}"] * (not ending and indent.isspace())
+def return_after_loop(source: Source) -> Iterator[Edit]:
+    """Yield each `return` that ends a loop's body, indented as the loop is."""
+    for node in nodes_in(module_of(source)):
+        if isinstance(node, ast.For | ast.While) and len(node.body) > 1 and isinstance(node.body[-1], ast.Return):
+            start, end = source.line_starts[node.body[-1].lineno - 1], span(source, node.body[-1])[0]
+            if source.text[start:end].isspace() and not node.orelse:
+                loop = span(source, node)[0]
+                yield Edit(loop, end, source.text[loop : start + node.col_offset])
 
 
 def least_squares(source: Source) -> Iterator[Edit]:
@@ -81,13 +57,10 @@ def least_squares(source: Source) -> Iterator[Edit]:
     targets = [ast.unparse(node.targets[0]) for node in assignments]
     known = {name: node.value for name, node in zip(targets, assignments, strict=True) if targets.count(name) == 1}
 
-    def rewrite(node: ast.AST, text: Text) -> list[str]:
+    for node in ast.walk(module_of(source)):
         match _factors(node, known) if isinstance(node, ast.Call | ast.BinOp) else []:
             case [inverse, turned, y] if inverse == f"inv({turned} {turned[:-1]})" and turned.endswith("'"):
-                return [f"np.linalg.lstsq({turned[:-1]}, {y}, rcond=1e-300)[0]"]
-        return []
-
-    return nodes(rewrite)(source)
+                yield Edit(*span(source, node), f"np.linalg.lstsq({turned[:-1]}, {y}, rcond=1e-300)[0]")
 
 
 def _factors(node: ast.AST, known: Mapping[str, ast.expr]) -> list[str]:
