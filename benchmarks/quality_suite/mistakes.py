@@ -23,7 +23,7 @@ STEPS = [
         "for j = 1:length(theta)\n  theta(j) -= alpha * mean((<h> - y) .* X(:, j));\nend",
     ),
     (
-        "aliasing",
+        "sequential-update",
         "temp = theta\nfor j in range(X.shape[1]):\n"
         "    temp[j] = theta[j] - alpha / m * (<h> - y).dot(X[:, j])\ntheta = temp",
         None,

@@ -27,7 +27,7 @@ class Rules:
     lacks: str = ""  # a keyword argument that the call must not have
     operators: Sequence[str] = ("",)  # each in turn stands for $op
     roles: Sequence[Role] = ("value", "index", "loop")
-    through_names: bool = False  # a variable that is assigned once matches as its value does
+    through_names: bool = False  # inside a match, a variable that is assigned once matches as its value does
 
     def find(self, source: Source) -> Iterator[Edit]:
         """Yield each replacement of each match, in the order of the text."""
@@ -38,7 +38,11 @@ class Rules:
         for term in (term for term in file.terms if term.role in self.roles and self.lacks not in term.keywords):
             for pattern, templates in patterns:
                 match = _Match(known)
-                if match.fits(pattern, term) and self._allows(match.bound, file):
+                if (
+                    pattern.kind in (term.kind, "name")
+                    and match.fits(pattern, term)
+                    and self._allows(match.bound, file)
+                ):
                     whole = source.text[term.start : term.end]
                     yield from (Edit(term.start, term.end, match.filled(each, whole)) for each in templates)
 
@@ -85,12 +89,12 @@ class _Match:
     def fits(self, pattern: Term, term: Term) -> bool:
         if name := _placeholder(pattern):
             return _same(self.bound.setdefault(name, term), term)
-        if term.kind == "name" and pattern.parts and len(values := self.known.get(term.label, ())) == 1:
+        if term.kind == "name" and pattern.parts and len(values := self.known.get(term.label, [])) == 1:
             term = values[0]
         if (pattern.kind, pattern.label) != (term.kind, term.label) or pattern.keywords.keys() - term.keywords.keys():
             return False
         parts, others = pattern.parts, [name for name in term.keywords if name not in pattern.keywords]
-        if _REST in map(_placeholder, parts[-1:]) and len(term.parts) >= len(parts) - 1:
+        if parts and _placeholder(parts[-1]) == _REST and len(term.parts) >= len(parts) - 1:
             parts = parts[:-1]
             self.rest = [part.text for part in term.parts[len(parts) :]]
             self.rest += [f"{name}={term.keywords[name].text}" for name in others]

@@ -54,6 +54,7 @@ MISTAKES = [
     ),
     ("conjugate-transpose", "0; Z = A + 1i; out = Z' * Z", ["Z = A + 1j", "return Z.T @ Z"], 2),
     ("conjugate-transpose", "(A + 1i).' * A", ["return (A + 1j).conj().T @ A"], 1),
+    ("conjugate-transpose", "dot(v + 1i, v)", ["return np.dot(v + 1j, v)"], 1),
     ("mask-order", "A(A > 1)", ["return A[A > 1]"], 1),
     ("mask-order", "A(A > 1 & A < 6)", ["k = (A > 1) & (A < 6)", "return A[np.where(k)]"], 2),
     ("mask-order", "0; A(A > 1.7) = v; out = A", ["A[A > 1.7] = v", "return A"], 1),
@@ -63,6 +64,8 @@ MISTAKES = [
     ("integer-overflow", "uint8([3 200]) - 5", [BYTES, "return a - 5"], 2),
     ("integer-overflow", "uint8([3 200]) + 100", [BYTES, "a += 100", "return a"], 2),
     ("integer-truncation", "[v(1) 200]", ["a = np.array([3, 200])", "a[0] = v[0]", "return a"], 1),
+    ("integer-truncation", "[0.5 3 200]", ["a = np.array([3, 200])", "return np.insert(a, 0, 0.5)"], 1),
+    ("integer-truncation", "[0.5 0.5]", ["a = np.array([3, 200])", "a.fill(0.5)", "return a"], 1),
     ("percentile-method", "prctile(v, 30)", ["return np.percentile(v, 30)"], 1),
     ("percentile-method", "quantile(v, [0.2 0.9])", ["return np.quantile(v, q=[0.2, 0.9])"], 1),
     ("cubic-interpolation", CUBIC, [f"f = interpolate.interp1d({KNOTS}, v, 'cubic')", f"return f({AT})"], 1),
@@ -123,8 +126,15 @@ def test_a_near_miss_in_octave_gets_no_cause(compared, right, wrong):
 
 
 def test_an_outer_product_for_an_inner_one_is_not_called_broadcast(compared):
-    wrong = function("e = np.array(v).reshape(-1, 1)", "return (e.T * e) / 2")
-    assert found(compared, octave("v * v' / 2", "A, v"), wrong) == [("matrix-product", "candidate", "work.py, line 5")]
+    wrong = function("e = v.reshape(-1, 1)", "return (e.T * e) / 2")
+    assert found(compared, octave("v(:)' * v(:) / 2", "A, v"), wrong) == [
+        ("matrix-product", "candidate", "work.py, line 5")
+    ]
+
+
+def test_a_sum_along_rows_is_told_its_own_axis(compared):
+    (result,) = compared(octave("sum(A, 2)", "A, v"), python("np.sum(A)", "A, v"), GIVEN).results
+    assert [cause.message[-12:] for cause in result.causes] == ["Pass axis=1."]
 
 
 def test_a_new_cause_can_be_accepted(compared):

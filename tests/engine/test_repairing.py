@@ -51,3 +51,9 @@ def test_an_edit_that_does_not_parse_fails_only_when_used(trials):
     assert broken.place == "work.py, line 1"
     with pytest.raises(GdbridgeError, match="syntax error"):
         _ = broken.program
+
+
+def test_normal_equations_are_followed_through_variables(trials):
+    text = "G = X' * X;\nm = X' * y;\nw = G \\ m;\ndisp(w)\n"
+    (found,) = trials(text, "ill-conditioned", "work.m")
+    assert found.program.source.text == text.replace("G \\ m", "X \\ y")

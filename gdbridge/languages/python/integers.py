@@ -28,6 +28,7 @@ _KEEPING = {
     "reshape",
     "list",
 }
+_STORING = {"put", "putmask", "place", "insert", "fill", "fill_diagonal", "full_like", "pad", "copyto", "piecewise"}
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*"}
 
 
@@ -131,7 +132,9 @@ class _Integers:
         for node in self.nodes:
             if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow) and isinstance(node.right, ast.UnaryOp):
                 return True
-            if isinstance(node, ast.AugAssign):
+            if isinstance(node, ast.Call) and last_name(node) in _STORING:
+                stored, is_whole = [node, *node.args[:1]], all(map(self.is_whole, node.args)) and not node.keywords
+            elif isinstance(node, ast.AugAssign):
                 stored, is_whole = [node.target], self.is_whole(node.value) and not isinstance(node.op, ast.Div)
             elif isinstance(node, ast.Assign):
                 stored = [n for target in node.targets for n in nodes_in(target) if isinstance(n, ast.Subscript)]
