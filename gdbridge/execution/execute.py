@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -10,6 +11,7 @@ import numpy as np
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution import wire
 from gdbridge.execution.calculator import calculator
+from gdbridge.execution.events import LIMITS
 from gdbridge.execution.replies import PRINTED_LIMIT, Reply
 from gdbridge.execution.sample_points import sample_points
 from gdbridge.execution.session import Lost, Session
@@ -53,7 +55,7 @@ def execute(
         worker = session.worker(program.language, program.owner, choice.python)
         with worker.lock:
             recorded = tuple(loop.recorded for loop in recording.loops)
-            folder, staged = worker.staged((program, recorded, recording.prints, recording.draws, supplied), make_stage)
+            folder, staged = worker.staged((program, recorded, replace(recording, loops=()), supplied), make_stage)
             request: dict[str, wire.Items] = {_column_name(b): _items(b, batch, program) for b in calling.bindings}
             if samples:
                 inputs = ([items[case % len(items)] for items in batch.values()] for case in range(count))
@@ -127,13 +129,15 @@ def _octave_plan(
 ) -> dict[str, wire.Items]:
     outputs = program.entry.outputs
     more = [f"output {number + 1}" for number in range(len(outputs), calling.output_count)]
+    keeps = program.is_script or recording not in (Recording(), Recording(draws="shared"))
     return {
+        **({"records": [np.array(LIMITS, float)]} if recording.statements else {}),
         "entry": [program.entry.name or OCTAVE_SCRIPT],
         "outputs": [",".join([*outputs, *more])],
         "answers": ["", *answers],  # a column cannot be empty
         **_numbers(count=count, script=program.is_script, isolate=usage.keeps_state(program)),
         **_numbers(
-            keeps=bool(recording.loops) or recording.prints or program.is_script or recording.draws == "logged",
+            keeps=keeps,
             prints=recording.prints,
         ),
         **_numbers(printed_limit=_printed_limit(count)),
@@ -159,6 +163,7 @@ def _python_plan(
         "prints": recording.prints,
         "positional": program.entry.positional_only,
         "shapes": {_column_name(binding): binding.shape for binding in calling.bindings},
+        "records": recording.statements and LIMITS,
         "draws": recording.draws != "own" and [STREAM, seed],
         "logs_draws": recording.draws == "logged",
         "container": calling.container,

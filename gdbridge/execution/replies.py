@@ -1,5 +1,6 @@
 """Reading a driver's reply as runs."""
 
+import contextlib
 import os
 import re
 from collections.abc import Mapping
@@ -11,6 +12,7 @@ import numpy as np
 
 from gdbridge.execution import wire
 from gdbridge.execution.environments import Choice
+from gdbridge.execution.events import Event, events_in
 from gdbridge.execution.interpreter import Interpreter
 from gdbridge.execution.printed_values import PrintReader
 from gdbridge.execution.recorded_steps import recorded_steps
@@ -68,6 +70,14 @@ class Reply:
             run = replace(run, draws=tuple(map(self._draw, log)))
         notes = (*self._notes, *("{} {}.".format(*self._placed(str(idiom))) for idiom in idioms))
         return replace(run, notes=notes) if notes else run
+
+    def events(self, case: int) -> list[Event]:
+        """Return what each statement computed in a case, or nothing if that was not recorded."""
+        with contextlib.suppress(ValueError, IndexError, KeyError):
+            match self.columns["records"][case]:
+                case (np.ndarray() as numbers, tuple() as values):
+                    return events_in(numbers, values, self.staged.marks)
+        return []
 
     def _draw(self, entry: Value) -> Draw:
         match entry:

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from gdbridge.execution.events import Event
 from gdbridge.execution.execute import Batch, execute
 from gdbridge.execution.replies import Reply
 from gdbridge.execution.session import Session
@@ -93,15 +94,22 @@ class Side:
         options = replace(self.options, timeout=min(self.options.timeout, 2 + 10 * self.seconds))
         return replace(self, program=program or self.program, calling=calling or self.calling, options=options)
 
-    def reply(self, batch: Batch, count: int, traced: bool = False, logs_draws: bool = False) -> Reply:
+    def reply(self, batch: Batch, count: int, traced: bool = False) -> Reply:
         """Run a batch and return its raw columns, for work that is too large to handle case by case."""
-        timeout = max(self.options.timeout, 10 * self.seconds) if traced or logs_draws else self.options.timeout
+        reply = self._execute(batch, count, replace(self._recording, loops=self.loops * traced))
+        self._seconds[0] = max(self.seconds, 0 if traced else reply.seconds)
+        return reply
+
+    @cached_property
+    def _recording(self) -> Recording:
+        """What a plain run records."""
         entry = self.program.entry
         variables = variables_of(entry) if self.program.is_script and self.is_compared else None
         kept = tuple(name for name in variables.every if name not in variables.timings) if variables else ()
         draws: Draws = "shared" if self.is_compared and usage.may_draw(self.program) else "own"
-        prints = self.is_compared and not entry.outputs
-        recording = Recording(self.loops * traced, prints, kept, "logged" if logs_draws else draws)
+        return Recording((), self.is_compared and not entry.outputs, kept, draws)
+
+    def _execute(self, batch: Batch, count: int, recording: Recording) -> Reply:
         run = partial(
             execute,
             self.session,
@@ -109,7 +117,7 @@ class Side:
             self.calling,
             batch,
             count,
-            timeout=timeout,
+            timeout=max(self.options.timeout, 10 * self.seconds * (recording != self._recording)),
             answers=self.options.answers,
             recording=recording,
             python=self.options.python,
@@ -119,8 +127,12 @@ class Side:
         if not self._returned_functions.is_set() and reply.returns_functions:
             self._returned_functions.set()
             reply = run(samples=True)
-        self._seconds[0] = max(self.seconds, 0 if traced or logs_draws else reply.seconds)
         return reply
+
+    def events(self, case: Case) -> tuple[Run, list[Event]]:
+        """Return a run in which each statement is recorded. It ends in an error if the record fills up."""
+        reply = self._execute(_batch([case]), 1, Recording(draws=self._recording.draws, statements=True))
+        return self.named(reply.run(0)), reply.events(0)
 
     def rerun(self, cases: Sequence[Case], traced: bool) -> list[Run]:
         """Run the cases now, remembering nothing."""
@@ -130,15 +142,11 @@ class Side:
         """Return the requests for random numbers that the code makes on a case. Logging them takes a further run."""
         if not self.plain([case])[0].random:
             return ()
-        run = self._reply_to([case], traced=False, logs_draws=True).run(0)
+        run = self._execute(_batch([case]), 1, replace(self._recording, draws="logged")).run(0)
         return (Draw("", (), ""),) if run.error else run.draws
 
-    def _reply_to(self, cases: Sequence[Case], traced: bool, logs_draws: bool = False) -> Reply:
-        batch = {}
-        for name in cases[0].inputs:
-            values = [case.inputs.get(name) for case in cases]
-            batch[name] = values[:1] if all(value is values[0] for value in values) else values
-        return self.reply(batch, len(cases), traced, logs_draws)
+    def _reply_to(self, cases: Sequence[Case], traced: bool) -> Reply:
+        return self.reply(_batch(cases), len(cases), traced)
 
     def plain(self, cases: Sequence[Case]) -> list[Run]:
         """Return the runs of the code with no steps recorded."""
@@ -179,6 +187,11 @@ class Side:
         chosen = [(match_names(self.declared.steps, loop), loop) for loop in run.loops]
         loops = [{n: loop[names[n]] for n in self.declared.steps if n in names} or loop for names, loop in chosen]
         return replace(run, loops=tuple(loops))
+
+
+def _batch(cases: Sequence[Case]) -> Batch:
+    columns = {name: [case.inputs.get(name) for case in cases] for name in cases[0].inputs}
+    return {name: values[:1] if all(v is values[0] for v in values) else values for name, values in columns.items()}
 
 
 def _under_names(run: Run, names: Sequence[str]) -> Run:

@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    from gdbridge.languages.statements import Mark
 
 Language: TypeAlias = Literal["octave", "python"]
 Action: TypeAlias = Literal["print", "format", "plot"]
@@ -173,14 +176,16 @@ class Recording:
     prints: bool = False
     variables: tuple[str, ...] = ()  # of a script, at its end
     draws: Draws = "own"
+    statements: bool = False  # what each of them computes
 
 
 @dataclass(frozen=True)
 class Staged:
-    """What is known of a staged copy: the source behind each of its files, and its numbered print calls."""
+    """What is known of a staged copy: the source behind each of its files, and its numbered print calls and marks."""
 
     origins: Mapping[str, Source]
     print_calls: Sequence[PrintCall] = ()
+    marks: Sequence["Mark"] = ()
 
 
 class Edit(NamedTuple):

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from gdbridge.model.check import EXIT_STATUS, VERDICT_OF, Check, Difference, Verdict, deciding, gravest, verdict_of
 from gdbridge.model.correspondence import Correspondence
@@ -25,6 +26,32 @@ class Cause:
     repair: str | None = None  # a unified diff
 
 
+class Shown(NamedTuple):
+    """What a statement gives: a variable or a description, with its value."""
+
+    name: str
+    value: Array | str
+
+
+class Line(NamedTuple):
+    """A statement in a user's file. `place` is how messages name it."""
+
+    file: Path
+    number: int
+    place: str
+    text: str = ""
+    shown: Shown | None = None
+
+
+class Where(NamedTuple):
+    """The first statements of the two sides that part."""
+
+    reference: Line | None
+    candidate: Line | None
+    agreed: Line | None = None  # the candidate's last statement before that with a value that the reference has too
+    inputs: Mapping[str, Value] | None = None  # on which the values were recorded, if not the case's own
+
+
 @dataclass(frozen=True, eq=False)
 class Steps:
     """One step variable on both sides. `allowed` is what rounding can do, over the steps that both have."""
@@ -43,6 +70,7 @@ class Result:
     agreement: str = ""  # the message, if it is a match
     remark: str = ""  # follows the message, whatever the verdict
     causes: tuple[Cause, ...] = ()
+    where: Where | None = None
     steps: Mapping[str, Steps] = field(default_factory=dict)
     outputs: Mapping[str, tuple[Array, Array]] = field(default_factory=dict)
     texts: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # the outputs that are text

@@ -75,7 +75,11 @@ SCRIPTS = {
         "a = 1 / 3\nb = a * 2\nprint(b, a)",
         "unsure",
     ),
-    "bare values of other sizes in another order": ("a = 1 / 3; disp(a), disp(a * [1 2])", "a = 1 / 3\nprint([a, 2 * a])\nprint(a)", "unsure"),
+    "bare values of other sizes in another order": (
+        "a = 1 / 3; disp(a), disp(a * [1 2])",
+        "a = 1 / 3\nprint([a, 2 * a])\nprint(a)",
+        "unsure",
+    ),
     "labels in other words": (LINE_M, LINE_PY + "print('Intercept:', b)\nprint('Slope:', a)", "match"),
     "values under the wrong words": (LINE_M, LINE_PY + "print('Intercept:', a)\nprint('Slope:', b)", "differ"),
     "labels that differ in case": (

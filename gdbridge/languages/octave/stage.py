@@ -12,10 +12,12 @@ from gdbridge.languages.octave.graphics import graphics_edits
 from gdbridge.languages.octave.lexer import blank
 from gdbridge.languages.octave.matlab import in_order, matlab_edits
 from gdbridge.languages.octave.printing import print_edits
+from gdbridge.languages.octave.recording import record_edits
 from gdbridge.languages.octave.stand_ins import stand_ins
 from gdbridge.languages.outline import Edit, Loop, PrintCall, Recording, Routine, Source, Staged, applied
 from gdbridge.languages.program import Program, routines
 from gdbridge.languages.scripts import starting_values
+from gdbridge.languages.statements import Marks
 
 SCRIPT = "gdbridge_script"
 
@@ -27,12 +29,14 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
     own = {*program.helpers, *(function.name for function in functions)}
     files = [source, *program.helpers.values()]
     print_calls: list[PrintCall] = []
+    marks = Marks()
 
     def edits_of(file: Source) -> list[Edit]:
         logging, join_sites = print_edits(file, print_calls, own) if recording.prints else ([], {})
         matlab = matlab_edits(file, others=files, join_sites=join_sites)
         drawing = [*graphics_edits(file, own), *draw_edits(file, recording.draws, own)]
-        return in_order([*_recorders(file, recording.loops), *logging, *drawing, *matlab])
+        records = record_edits(file, marks) if recording.statements else []
+        return in_order([*_recorders(file, recording.loops), *records, *logging, *drawing, *matlab])
 
     origins = dict(program.helpers)
     texts = {name: applied(helper.text, edits_of(helper)) for name, helper in origins.items()}
@@ -59,7 +63,7 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(texts[name] + "\n", encoding="utf-8")
         written.add(name.lower())
-    return Staged(origins, print_calls)
+    return Staged(origins, print_calls, marks.every)
 
 
 def _make_folders(program: Program, files: Sequence[Source], folder: Path) -> None:

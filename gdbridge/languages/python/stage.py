@@ -19,9 +19,11 @@ from gdbridge.languages.python.parse import (
     top_level,
 )
 from gdbridge.languages.python.printing import PrintLogger, hook
+from gdbridge.languages.python.recording import Recorder
 from gdbridge.languages.python.text import compiling, syntax_tree
 from gdbridge.languages.python.worker.loading import SUFFIX
 from gdbridge.languages.scripts import starting_values
+from gdbridge.languages.statements import Marks
 from gdbridge.languages.usage import DRAWING, may_draw
 
 ENTRY = "gdbridge_entry"
@@ -31,6 +33,7 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
     """Write each file as a syntax tree. A function gets only the top-level code that it needs, less `supplied`."""
     origins = {**program.helpers, ENTRY: program.source}
     print_calls: list[PrintCall] = []
+    marks = Marks()
     for name, source in origins.items():
         tree = syntax_tree(source)
         if name.startswith(RUN) and program.is_script:
@@ -47,6 +50,8 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
         target = folder / (stem + SUFFIX)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
+            if recording.statements:
+                tree.body = Recorder(source, marks).block(tree.body, None)
             if recording.prints:
                 tree = PrintLogger(source, tree, print_calls).visit(tree)
             tree = ast.fix_missing_locations(_Instrument(source, recording.loops, may_draw(program)).visit(tree))
@@ -58,7 +63,7 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
             raise GdbridgeError(f"{source.place(error.lineno)}: syntax error: {error.msg}.") from None
         except RecursionError:
             raise GdbridgeError(f"{source.path.name} is nested too deeply to run.") from None
-    return Staged(origins, print_calls)
+    return Staged(origins, print_calls, marks.every)
 
 
 class _TreePickler(pickle.Pickler):

@@ -18,6 +18,10 @@ function [outputs, failures, printed, kept] = gdbridge_calls(request, output_cou
     body = [body, ' outputs(k, :) = gdbridge_sample(outputs(k, :), request.points{k});'];
   end
   body = ['try, ', body, ' catch failure, failures{k} = failure; end; puts(mark);'];
+  if isfield(request, 'records')
+    body = ['gdbridge_record(''start'', request.records{1}); ', body, ...
+            ' gdbridge_case(''keep'', ''records'', gdbridge_record(''finish'', []));'];
+  end
   if request.draws{1} == 2
     body = ['gdbridge_random(''start''); ', body, ' gdbridge_case(''keep'', ''draws'', gdbridge_random(''finish''));'];
   end

@@ -22,6 +22,7 @@ from gdbridge.languages.python.worker.convert import argument_maker, as_value, n
 from gdbridge.languages.python.worker.hooks import Hooks
 from gdbridge.languages.python.worker.objects import MethodCall
 from gdbridge.languages.python.worker.old_numpy import run_with_idioms
+from gdbridge.languages.python.worker.records import Records
 from gdbridge.model.value import Opaque, Value
 
 # The old idioms that each staged program has needed. They depend on the form in which it gets its inputs.
@@ -61,6 +62,7 @@ def _run_case(plan: dict[str, Any], makers: dict[str, Any], case: int) -> dict[s
     for helper in plan["helpers"]:
         sys.modules.pop(helper, None)
     hooks = Hooks(plan["answers"], plan["printed_limit"])
+    hooks.records = plan["records"] and Records(*plan["records"])
     if plan["draws"]:
         from gdbridge.languages.python.worker.draws import Draws
 
@@ -91,6 +93,8 @@ def _run_case(plan: dict[str, Any], makers: dict[str, Any], case: int) -> dict[s
     items["random"] = np.array(hooks.random)
     if hooks.shared_draws and (log := hooks.shared_draws.log()):
         items["random"], items["draws"] = np.array(True), log if plan["logs_draws"] else ()
+    if hooks.records:
+        items["records"] = hooks.records.items()
     if plan["prints"]:
         items["prints"] = hooks.prints.items()
     return items | {"printed": hooks.printed()} if hooks.pieces else items

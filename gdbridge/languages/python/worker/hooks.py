@@ -13,6 +13,7 @@ import numpy as np
 
 from gdbridge.languages.python.worker.convert import as_numbers
 from gdbridge.languages.python.worker.prints import Prints
+from gdbridge.languages.python.worker.records import Records, variable
 from gdbridge.model.value import Array, Value
 
 _TRACE_LIMIT = 20_000_000  # numbers of one variable, over all steps
@@ -66,6 +67,7 @@ class Hooks(io.TextIOBase):
         self.prints = Prints()
         self.random = False
         self.shared_draws: Any = None
+        self.records: Records | None = None
         self.pieces: list[str] = []
         self._room = printed_limit
         self._recorded: dict[str, _Recorded] = {}
@@ -88,7 +90,7 @@ class Hooks(io.TextIOBase):
     def record(self, local: Mapping[str, Any], outer: Mapping[str, Any]) -> None:
         self._records += 1
         for name, recorded in list(self._recorded.items()):
-            if not recorded.add(_variable(name, local, outer)):
+            if not recorded.add(variable(name, local, outer)):
                 del self._recorded[name]
 
     def leave(self, loop: int, local: Mapping[str, Any], outer: Mapping[str, Any], histories: tuple[str, ...]) -> None:
@@ -99,7 +101,7 @@ class Hooks(io.TextIOBase):
                 self.kept[f"step.{loop}.{name}"] = np.frombuffer(recorded.data).reshape(-1, recorded.width).T
         self._recorded = {}
         for name in histories:
-            if (history := _as_doubles(_variable(name, local, outer))) is not None:
+            if (history := _as_doubles(variable(name, local, outer))) is not None:
                 self.kept[f"history.{loop}.{name}"] = history.copy()
 
     def given(self, name: str, value: Any) -> Any:
@@ -136,13 +138,6 @@ class Hooks(io.TextIOBase):
             top /= bottom
             return top
         return top / bottom
-
-
-def _variable(name: str, local: Mapping[str, Any], outer: Mapping[str, Any]) -> Any:
-    """Return a variable, or None if it is unset. It may be an attribute, such as `self.w`."""
-    if name in local:
-        return local[name]
-    return getattr(local.get("self"), name[5:], None) if name.startswith("self.") else outer.get(name)
 
 
 def _as_doubles(value: Any) -> Array | None:
