@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gdbridge.languages.octave import syntax as s
+from gdbridge.languages.octave.parse import statements_of
 from gdbridge.languages.outline import Routine
 
 _OPERATORS = {"+": "-", "-": "+", "*": "/", "/": "*", ".*": "./", "./": ".*", "@": "*", "<": ">", ">": "<"}
@@ -42,7 +43,7 @@ def _others(name: str, routine: Routine) -> list[str]:
 
 
 def _in_octave(routine: Routine) -> Iterator[Slip]:
-    text, nodes = routine.source.text, list(s.descendants(*routine.node.body))
+    text, nodes = routine.source.text, list(s.descendants(*statements_of(routine)))
     stored = {s.root(t) for n in nodes if isinstance(n, s.Assignment) for t in s.targets_of(n.target)}
     for node in nodes:
         if isinstance(node, s.Binary):
@@ -68,7 +69,7 @@ def _in_python(routine: Routine) -> Iterator[Slip]:
         ends = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
         return tuple(source.line_starts[n - 1] + len(lines[n - 1].encode()[:column].decode()) for n, column in ends)
 
-    for node in (node for statement in routine.node.body for node in ast.walk(statement)):
+    for node in (node for statement in routine.body for node in ast.walk(statement.node)):
         if isinstance(node, ast.BinOp):
             yield from _operation(source.text, _PYTHON.get(type(node.op), ""), span(node.left), span(node.right))
         elif isinstance(node, ast.Compare):

@@ -6,20 +6,28 @@ from dataclasses import replace
 from functools import partial
 
 from gdbridge.comparing.loaded_exercise import LoadedExercise
-from gdbridge.diagnose.evidence import find_causes
+from gdbridge.diagnose.evidence import find_causes, where_of
 from gdbridge.diagnose.proof import Diagnosis
 from gdbridge.diagnose.shrink import fits_by_hand, shrink
+from gdbridge.diagnose.where import find_parting
 from gdbridge.exercise.inputs import as_text
 from gdbridge.judge.comparison import Comparison
 from gdbridge.model.case import Case
 from gdbridge.model.check import Check
 from gdbridge.model.correspondence import CONVENTIONS
-from gdbridge.model.result import PROPOSAL, Result
+from gdbridge.model.result import PROPOSAL, Result, Where
 from gdbridge.options import DEFAULT_TIMEOUT, Options
 
+_LOCATED_LIMIT = 3  # further kinds of failure whose lines are sought
 
-def examine(comparison: Comparison, loaded: LoadedExercise | None, command: Sequence[str] = ()) -> dict[Case, Result]:
-    """Return each case's result, with causes. `command` is how the user would run this comparison again."""
+
+def examine(
+    comparison: Comparison, loaded: LoadedExercise | None, command: Sequence[str] = (), first: Case | None = None
+) -> dict[Case, Result]:
+    """Return each case's result, with lines and causes.
+
+    `command` is how the user would run this comparison again. The search starts from the case `first` if that fails.
+    """
     results = dict(zip(comparison.cases, comparison.judge(comparison.cases), strict=True))
     results = _without_unfit_cases(comparison, results, loaded)
     failing = [case for case, result in results.items() if result.verdict != "match" and _may_have_cause(result)]
@@ -28,9 +36,11 @@ def examine(comparison: Comparison, loaded: LoadedExercise | None, command: Sequ
     comparison.reference.options.progress("finding the cause")
     programs, pins = [side.program for side in comparison.sides], comparison.correspondence.pins
     further = partial(loaded.cases_for, programs, pins, further=True) if loaded else None
-    start = _plainest_failure({case: results[case] for case in failing})
-    diagnosis = find_causes(comparison, results, start, loaded.replays if loaded else None, further)
-    results |= {case: _with_causes(results[case], case, diagnosis) for case in failing}
+    start = first if first in failing else _plainest_failure({case: results[case] for case in failing})
+    diagnosis, where = find_causes(comparison, results, start, loaded.replays if loaded else None, further)
+    results |= {case: _with_causes(results[case], case, diagnosis, where) for case in failing}
+    results[start] = replace(results[start], where=where)
+    results |= _located(comparison, results)
     results = _with_accepted(results, diagnosis, comparison)
     failure = _plainest_failure(results)
     if results[failure].verdict == "differ" and command:
@@ -75,12 +85,24 @@ def _without(results: dict[Case, Result], cases: set[Case], why: str) -> dict[Ca
     }
 
 
-def _with_causes(result: Result, case: Case, diagnosis: Diagnosis) -> Result:
+def _located(comparison: Comparison, results: dict[Case, Result]) -> dict[Case, Result]:
+    """Return a result with its lines for each further variable that differs first, and has none so far."""
+    by_variable: dict[str, list[Case]] = {}
+    for case, result in results.items():
+        if result.verdict == "differ" and result.first_difference:
+            by_variable.setdefault(result.first_difference.variable, []).append(case)
+    lacking = [cases for cases in by_variable.values() if not any(results[c].where or results[c].causes for c in cases)]
+    smallest = [min(cases, key=lambda case: case.size) for cases in lacking[:_LOCATED_LIMIT]] * (len(by_variable) > 1)
+    partings = {case: find_parting(comparison, case, results[case].first_difference) for case in smallest}
+    return {case: replace(results[case], where=parting.where) for case, parting in partings.items() if parting}
+
+
+def _with_causes(result: Result, case: Case, diagnosis: Diagnosis, where: Where | None) -> Result:
     if case not in diagnosis.cases:
         return result
     if case in diagnosis.other_sizes and result.verdict == "error":  # a crash at another size is the mistake itself
         result = result.with_check(Check("size", "differs", result.message))
-    return replace(result, causes=diagnosis.causes)
+    return replace(result, causes=diagnosis.causes, where=where and where.without_values())
 
 
 def _with_accepted(results: dict[Case, Result], diagnosis: Diagnosis, comparison: Comparison) -> dict[Case, Result]:
@@ -110,7 +132,9 @@ def _with_accepted(results: dict[Case, Result], diagnosis: Diagnosis, comparison
 def _waived(result: Result, agreement: str) -> Result:
     """Return a result whose own checks give way to that of its proof."""
     waived = [check if check.outcome == "agrees" else Check(check.subject, "waived") for check in result.checks]
-    return replace(result, checks=(*waived, Check("the proof of the causes", "agrees")), agreement=agreement)
+    return replace(
+        result, checks=(*waived, Check("the proof of the causes", "agrees")), agreement=agreement, where=None
+    )
 
 
 def _with_smallest(
@@ -133,7 +157,17 @@ def _with_smallest(
     result = replace(
         result, command=shlex.join(["gdbridge", *command, *_option_words(options), *inputs, *_verdict_words(options)])
     )
-    return result if smallest is case else replace(result, smallest=replace(shown, name="smallest"))
+    if smallest is case:
+        return result
+    # The values at the lines are those of the inputs that are shown.
+    where = where_of(find_parting(comparison, smallest, shown.first_difference), diagnosis)
+    if result.where and not (where and _numbers(where) == _numbers(result.where)):
+        where = result.where.without_values()  # round numbers mislead more often
+    return replace(result, where=result.where or where, smallest=replace(shown, name="smallest", where=where))
+
+
+def _numbers(where: Where) -> list[int | None]:
+    return [line and line.number for line in (where.reference, where.candidate)]
 
 
 def _option_words(options: Options) -> list[str]:

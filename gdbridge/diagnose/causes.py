@@ -13,10 +13,12 @@ from gdbridge.correspond.closeness import close
 from gdbridge.diagnose.proof import PROOF, VISIBLE, Diagnosis, Hypothesis
 from gdbridge.diagnose.structure import fixed_size, unimplemented
 from gdbridge.diagnose.trials import Repaired, Replays, repaired
+from gdbridge.diagnose.where import Parting
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.side import Side
 from gdbridge.exercise.definition import Mistake
 from gdbridge.judge.comparison import Comparison
+from gdbridge.languages.repairing import Mended, mended
 from gdbridge.model.case import Case
 from gdbridge.model.correspondence import Pins
 from gdbridge.model.result import SIDES, Cause
@@ -43,6 +45,7 @@ class CauseSearch:
     clues: list[Case]  # one or two small failing cases, which rule out most hypotheses cheaply
     variable: str  # the one that differs first
     replays: Replays | None
+    parting: Parting | None  # on the first clue
     spent: float = 0  # seconds that trials have taken, staging included
 
     def diagnose(self) -> Diagnosis:
@@ -57,10 +60,10 @@ class CauseSearch:
         yield from self._unimplemented()
         yield from self._by_replay()
         for which, first in self._effective_repairs:
-            for trial in self._within_budget(repaired(first, SIDES[which], broad=False)):
+            for trial in self._within_budget(self._repairs(which, first, broad=False)):
                 yield from self._by_repair(which, trial)
         for which, start in [*self._suspects, *self._effective_repairs[:2]]:
-            for trial in self._within_budget(repaired(start, SIDES[which], broad=True)):
+            for trial in self._within_budget(self._repairs(which, start, broad=True)):
                 yield from self._by_repair(which, trial)
 
     @cached_property
@@ -80,9 +83,27 @@ class CauseSearch:
             sides = [(which, side) for which, side in sides if not sound[which] or all(sound)]
         return [(which, Repaired(side)) for which, side in sides]
 
+    def _repairs(self, which: int, start: Repaired, broad: bool) -> Iterator[Repaired]:
+        """Yield a side with each repair made that the records allow, those at the line where it parts first.
+
+        A broad repair fits much code, and may mend it by luck. It must be where the records find something wrong.
+        """
+        parting, program = self.parting, start.side.program
+        if parting is None or not (parting.where and parting.where.line(which)):
+            return repaired(start, SIDES[which], mended(program, broad))
+        nearest, doubtful, not_run = parting.nearest(which), parting.doubtful(which), parting.not_run(which)
+
+        def is_allowed(each: Mended) -> bool:
+            if not broad or each.may_be_earlier:
+                return not not_run.issuperset(each.lines)
+            return not (doubtful if start.causes else nearest).isdisjoint(each.lines)
+
+        allowed = filter(is_allowed, mended(program, broad, limit=None))
+        return repaired(start, SIDES[which], sorted(allowed, key=lambda each: nearest.isdisjoint(each.lines)))
+
     @cached_property
     def _specific_repairs(self) -> list[tuple[int, Repaired]]:
-        return [(which, trial) for which, start in self._suspects for trial in repaired(start, SIDES[which], False)]
+        return [(which, trial) for which, start in self._suspects for trial in self._repairs(which, start, False)]
 
     @cached_property
     def _effective_repairs(self) -> list[tuple[int, Repaired]]:
@@ -155,7 +176,7 @@ class CauseSearch:
         other = self.comparison.sides[1 - which]
         if self._runs(trial.side):
             for found in self._tested(self._same(*((other, trial.side) if which else (trial.side, other))), which):
-                yield replace(found, causes=(*trial.causes, *found.causes))
+                yield replace(found, causes=(*trial.causes, *found.causes), mended=(which, trial.lines))
 
     def _by_replay(self) -> Iterator[Diagnosis]:
         """Yield a diagnosis if each side is the twin with some mistakes. Those that only one has are why they part."""
@@ -226,5 +247,7 @@ class CauseSearch:
     def _cause(self, which: int, name: str, said: str, variable: str | None = None) -> Cause:
         side, own = self.comparison.sides[which], self._own_name(which, variable or self.variable)
         loop = side.program.loop if name == "step-count" else None
+        line = self.parting.where.line(which) if self.parting and self.parting.where and name != "fixed-size" else None
         place = loop.routine.source.place(loop.statement.line) if loop else side.program.place_of(own)
+        place = line.place if line and not loop else place
         return Cause(name, SIDES[which], f"{side.subject} {said}", place)

@@ -7,10 +7,11 @@ from gdbridge.diagnose.causes import CauseSearch
 from gdbridge.diagnose.proof import PROOF, VISIBLE, Diagnosis, Hypothesis
 from gdbridge.diagnose.shrink import fits_by_hand, shrink
 from gdbridge.diagnose.trials import Replays
+from gdbridge.diagnose.where import Parting, find_parting
 from gdbridge.exercise.generate import varied_cases
 from gdbridge.judge.comparison import Comparison
 from gdbridge.model.case import Case
-from gdbridge.model.result import Result
+from gdbridge.model.result import Result, Where
 
 _ENOUGH = 6  # cases
 _LARGE = 300  # numbers or steps; trials are first made on a shrunk case
@@ -23,8 +24,8 @@ def find_causes(
     failing: Case,
     replays: Replays | None,
     further_cases: Callable[[], list[Case]] | None,
-) -> Diagnosis:
-    """Return the causes that can be proved, starting from one failing case.
+) -> tuple[Diagnosis, Where | None]:
+    """Return the causes that can be proved, starting from one failing case, and where the sides part in that case.
 
     An exercise gives `replays` of its known mistakes, and `further_cases` to tell look-alike mistakes apart.
     """
@@ -32,8 +33,10 @@ def find_causes(
     counts = [failing.arrays[name].max() for name, kind in comparison.kinds.items() if kind == "count"]
     is_large = max([failing.size, *counts]) > _LARGE
     small = shrink(comparison, failing, Diagnosis()) if is_slow or is_large else failing
+    shown = results[failing] if small is failing else comparison.judge([small])[0]
+    parting = find_parting(comparison, small, shown.first_difference) if shown.verdict == "differ" else None
     if is_slow and not fits_by_hand(small):
-        return Diagnosis()
+        return Diagnosis(), where_of(parting, Diagnosis(), small is failing)
     evidence = list(dict.fromkeys([*(case for case in results if case.generated or not is_slow), small]))
     clues = [small]
     unchanged = Hypothesis.about(comparison, comparison.reference.variant(), comparison.candidate.variant())
@@ -49,6 +52,15 @@ def find_causes(
         nearby = varied_cases(small, _ENOUGH, 0, comparison.kinds)
         evidence += [near for near, same in zip(nearby, unchanged.holds(nearby, PROOF), strict=True) if same]
     difference = results[failing].first_difference
-    diagnosis = CauseSearch(comparison, evidence, clues, difference.variable if difference else "", replays).diagnose()
+    variable = difference.variable if difference else ""
+    diagnosis = CauseSearch(comparison, evidence, clues, variable, replays, parting).diagnose()
     # What was proved on a slow case's shrunk form is shown with that case.
-    return replace(diagnosis, cases=diagnosis.cases | {failing}) if is_slow and small in diagnosis.cases else diagnosis
+    if is_slow and small in diagnosis.cases:
+        diagnosis = replace(diagnosis, cases=diagnosis.cases | {failing})
+    return diagnosis, where_of(parting, diagnosis, small is failing)
+
+
+def where_of(parting: Parting | None, diagnosis: Diagnosis, with_values: bool = True) -> Where | None:
+    """Return where the sides part. A repair is a proof, so its line counts for more than the records' own answer."""
+    where = parting and ((diagnosis.mended and parting.where_at(*diagnosis.mended)) or parting.where)
+    return where if with_values or not where else where.without_values()

@@ -1,224 +1,264 @@
-"""Finding the statement of one side at which it parts from the other, from what both have recorded.
+"""Finding the first statements of the two sides that part, from what both have recorded.
 
-A wrong statement mostly shows as the first to compute a number that the other side never has. It may instead have
-taken a loop or a branch another way, left out a part of a formula, or put a right value in a wrong place. Each of
-those shows only later, and is traced back from there.
+The search starts at the result that differs, and goes back on both sides at once: from each event to its counterpart,
+to the operands that the counterpart does not share, and to the tests and loops that let it run. It stops wherever the
+sides agree. Of the events that it finds wrong, the first on each side is the answer.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
-from gdbridge.diagnose.traces import Numbers, Pool, Trace, controls, key_of, origins, outcome, run_of, telling
+from gdbridge.diagnose.agreement import Agreement, Sameness, is_one_index
+from gdbridge.diagnose.fingerprints import is_telling
+from gdbridge.diagnose.statement_pairs import statement_pairs, turned
+from gdbridge.diagnose.traces import Operand, Trace
 from gdbridge.execution.events import Event
 
-_MOVE_LIMIT = 200  # events that pass a value on, and are searched for the one that misplaced it
+_Visit: TypeAlias = tuple["Search", Event, Sameness]
 
 
-class Parting(NamedTuple):
-    """Each side's event, if one can be singled out."""
+class Goal(NamedTuple):
+    """The variables of one side that stand behind the result which differs. If that `is_step`, the ends may agree."""
 
-    own: Event | None
-    other: Event | None
-
-    def turned(self) -> "Parting":
-        return Parting(self.other, self.own)
+    names: Collection[str]
+    is_step: bool
 
 
-def parting(reference: Trace, candidate: Trace) -> Parting:
-    """Return the reference's and the candidate's first events that part."""
-    reference.other, candidate.other = candidate, reference
-    first = Parting(*(side.first_suspect(side.endings) for side in (reference, candidate)))
-    control = _branch(reference, first) or _loop(reference, first)
-    if not control and (turned := _loop(candidate, first.turned())):
-        control = turned.turned()
-    if control:
-        inputs = Parting(
-            *(e and (side.first_suspect([e]) or e) for side, e in zip((reference, candidate), control, strict=True))
-        )
-        first = inputs if inputs.own is not control.own and inputs.other is not control.other else control
-    elif not (first.own or first.other):
-        first = Parting(*(side.endings[-1] if side.endings else None for side in (reference, candidate)))
-    return Parting(_origin(reference, first), _origin(candidate, first.turned()))
+def searched(traces: Sequence[Trace], goals: Sequence[Goal]) -> tuple["Search", "Search"]:
+    """Return the finished search of each side."""
+    pairs = statement_pairs(*traces)
+    ours, theirs = Search(Agreement(traces[0], pairs), goals[0]), Search(Agreement(traces[1], turned(pairs)), goals[1])
+    ours.other, theirs.other = theirs, ours
+    ours.side.other, theirs.side.other = theirs.side, ours.side
+    starts = [[(each, event, sameness) for each in (ours, theirs) for event in each.endings] for sameness in Sameness]
+    # If the results are right as far as both go, one side has gone further.
+    starts.append([(each, e, Sameness.NUMBERS) for each in (ours, theirs) for e in each.extras])
+    for pending in starts:
+        while pending:
+            search, event, sameness = pending.pop()
+            pending += search.visit(event, sameness)
+        if ours.wrong or theirs.wrong:
+            break
+    return ours, theirs
 
 
-def _origin(side: Trace, first: Parting) -> Event | None:
-    """Return the event that is behind a side's first wrong one, which may be that event itself."""
-    event = _shortened(side, first) or _misplaced(side, first) or first.own
-    while event and event.statement.kind == "enter":  # a wrong argument is the caller's
-        event = event.caller
-    return event if event and event.statement.line else None
+class Search:
+    """One side's half of the search."""
 
+    other: "Search"
 
-def _inputs(side: Trace, event: Event | None) -> Numbers:
-    return side.facts[event].consumed | side.facts[event].parts if event else frozenset()
+    def __init__(self, side: Agreement, goal: Goal) -> None:
+        self.side, self.trace, self.goal = side, side.trace, goal
+        self.wrong: dict[Event, float] = {}  # each with the time at which it takes effect
+        self._visited: set[tuple[Event, Sameness]] = set()
+        self._read: set[Event] = set()  # the events whose values a doubtful one has read
 
+    @cached_property
+    def endings(self) -> dict[Event, None]:
+        """The events that give the result which differs, in their order."""
+        events, names, facts = self.trace.events, self.goal.names, self.trace.facts
+        if self.trace.is_cut or self.other.trace.is_cut:
+            last = {event.statement: event for event in events if event in self.side.counterparts}
+            return dict.fromkeys(sorted(last.values(), key=lambda event: event.time))
+        inner = {each for event in events for each in event.returns}
+        showing = [e for e in events if (facts[e].shows or e.statement.kind == "return") and e not in inner]
+        setting = [e for e in events if e.statement.kind != "enter" and e.writes.keys() & names and facts[e].values]
+        if setting and not self.goal.is_step:
+            setting = [e.reads[name].writer for e in showing for name in names if name in e.reads] or setting[-1:]
+        return dict.fromkeys(setting or showing or events[-1:])
 
-def _shortened(side: Trace, first: Parting) -> Event | None:
-    """Return the statement that stops at a part of the other side's formula, where the rest of it is never done."""
-    if first.other is None or first.other.statement.kind in ("test", "while", "for"):
-        return None
-    theirs = Pool(_inputs(side.other, first.other))
-    if first.own and not theirs.lacks(side.facts[first.own].consumed):
-        return None
-    parts, behind = Pool(side.other.facts[first.other].parts), origins([first.own] if first.own else side.endings)
-    for event in reversed(side.events):
-        value = side.facts[event].value
-        if (
-            event in behind
-            and value
-            and event.statement.kind != "enter"
-            and not side.is_confirmed(event) | (event.statement.kind == "return")
+    @property
+    def extras(self) -> list[Event]:
+        return [] if self.other.trace.is_cut else [event for event in self.trace.events if self.side.is_extra(event)]
+
+    def visit(self, event: Event, sameness: Sameness) -> Iterator[_Visit]:
+        """Judge an event that the difference may come from, and yield those that it leads to."""
+        if (event, sameness) in self._visited:
+            return
+        self._visited.add((event, sameness))
+        other, kind = self.side.counterparts.get(event), event.statement.kind
+        if kind == "pass":
+            yield from self._loop(event, None)
+            yield from self._controls(event)
+        elif kind == "for" and other:
+            yield from self._operands(event, other, Sameness.SIZES)
+        elif kind in ("test", "while"):
+            if other and self.side.goes_apart(event, other):
+                self._blame(event)
+                yield self.other, other, Sameness.NUMBERS
+                yield from self._operands(event, other, Sameness.NUMBERS)
+            elif earlier := self.trace.exits.get(event):
+                yield self, earlier, Sameness.NUMBERS
+        elif not self._is_right(event, other, sameness):
+            is_comparable = other is not None and event.depth == other.depth
+            if other and is_comparable:
+                self._judge_pair(event, other, sameness)
+            elif self._is_wrong_alone(event, sameness):
+                self._blame(event)
+            if other and (is_comparable or event in self.wrong):
+                yield self.other, other, sameness
+            yield from self._operands(event, other, sameness)
+            yield from self._controls(event)
+
+    def _blame(self, event: Event, time: float | None = None) -> None:
+        time = event.time if time is None else time
+        self.wrong[event] = min(time, self.wrong.get(event, time))
+
+    def _is_right(self, event: Event, other: Event | None, sameness: Sameness) -> bool:
+        """Return whether an event's value is known to be right, and so all that it comes from."""
+        side = self.side
+        if other and side.is_same(event, other, sameness, event in self.endings):
+            return True
+        if sameness != Sameness.SIZES and not side.is_extra(event) and side.has_twin(event):
+            return True
+        is_alone = not (other and event.depth == other.depth)
+        return is_alone and not side.facts[event].is_store and self._is_forgiven(event)
+
+    def _is_forgiven(self, event: Event) -> bool:
+        unknown = self.side.unknown(event)
+        return bool(unknown) and event not in self.endings and unknown <= self.side.used_rightly
+
+    def _judge_pair(self, own: Event, other: Event, sameness: Sameness) -> None:
+        # If all the numbers are known to both sides, the pair may be a bad guess. It is not if both were asked for.
+        is_asked = all(e in each._read or e in each.endings for each, e in ((self, own), (self.other, other)))
+        if self.side.unknown(own) or (
+            self.side.differs(own, other, sameness) and (is_asked or self.other.side.unknown(other))
         ):
-            if not parts.lacks(value) and value - side.facts[event].consumed:
-                return event
-            if first.own is None and not theirs.lacks(value):
-                return event
-    return None
+            self._blame(own)
+            if not self.other.side.is_same(other, own, sameness):
+                self.other._blame(other)
 
+    def _is_wrong_alone(self, event: Event, sameness: Sameness) -> bool:
+        """Return whether an event is wrong that has no counterpart to be held against."""
+        side = self.side
+        if not side.unknown(event):
+            is_used = sameness == Sameness.PLACES and event.statement.kind == "assign" and not side.is_extra(event)
+            return is_used and side.is_stray(event)
+        may_be_scaled = event not in self.endings and event not in side.counterparts
+        return not (self._is_forgiven(event) or (may_be_scaled and side.is_multiple(event)))
 
-def _misplaced(side: Trace, first: Parting) -> Event | None:
-    """Return the statement that gave a variable a value which the other side does not read in its place."""
-    own, other = first
-    if own is None or other is None:
-        return None
-    found = _strays(side, own, other)
-    # A round number may be a size or an index that the other side has no need of, unless it has a stray one too.
-    is_mirrored = bool(_strays(side.other, other, own)) or not (other.reads or other.statement.computes)
-    return min((e for e, is_telling in found if is_telling or is_mirrored), key=lambda e: e.time, default=None)
+    def _operands(self, event: Event, other: Event | None, sameness: Sameness) -> Iterator[_Visit]:
+        ours = _computed(self.side.unshared(event, other, sameness))
+        if other:
+            self._pair_writers(ours, _computed(self.other.side.unshared(other, event, sameness)))
+        is_sizing = sameness == Sameness.SIZES and not self.side.facts[event].made
+        for each in ours:
+            if each.writer not in self._read:  # it is judged afresh, now that it is asked for
+                self._read.add(each.writer)
+                self._visited -= {(each.writer, level) for level in Sameness}
+            is_handed_on = is_sizing or not each.is_used or not event.statement.computes or each.name not in event.reads
+            yield self, each.writer, sameness if is_handed_on else Sameness.PLACES if other else Sameness.NUMBERS
 
-
-def _strays(side: Trace, event: Event, other: Event) -> list[tuple[Event, bool]]:
-    """Return the events that pass on to `event` a value that `other` lacks, each with whether that value is telling."""
-    theirs = Pool(_inputs(side.other, other))
-    keys = {
-        key_of(value)
-        for value in (*(read.value for read in other.reads.values()), *other.parts, *(v for _, v in other.picks))
-    }
-    found = []
-    for name, read in event.reads.items():
-        values = (
-            [read.value] if name in event.statement.whole else [v for n, v in event.picks if n == name] or [read.value]
-        )
-        numbers = telling(values)
-        is_shared = all(key_of(v) in keys for v in values) or (
-            bool(numbers) and not theirs.lacks(numbers) and all(v.size == 1 for v in values)
-        )
-        if read.value.size and not is_shared:
-            found += [(each, bool(numbers)) for each in _moves(side, read.writer, name)]
-    return found
-
-
-def _moves(side: Trace, writer: Event, name: str) -> Iterator[Event]:
-    """Yield the events that a variable's value has come through, as far back as the other side lacks them."""
-    pending = [(writer, name)]
-    for event, variable in pending:
-        kind, facts = event.statement.kind, side.facts[event]
-        if (
-            kind in ("pass", "enter")
-            or len(pending) > _MOVE_LIMIT
-            or key_of(event.writes[variable]) in side.other.written
-        ):
-            continue
-        if kind == "store" or not facts.value - facts.consumed:
-            yield event
-            sources = [
-                (read.writer, each)
-                for each, read in event.reads.items()
-                if read.value.size and (each == variable or kind != "store")
+    def _pair_writers(self, ours: list[Operand], theirs: list[Operand]) -> None:
+        """Set two events against each other that have no counterparts, if each gives the one operand left over."""
+        for is_used in (True, False):
+            left = [
+                {each.writer for each in side if each.is_used == is_used and each.held.size} for side in (ours, theirs)
             ]
-            pending += [source for source in sources if source not in pending]
+            if len(left[0]) == len(left[1]) == 1:
+                [own], [other] = left
+                is_free = own.statement not in self.side.pairs and other.statement not in self.other.side.pairs
+                if is_free and own.statement.kind == other.statement.kind != "pass":
+                    self.side.counterparts[own], self.other.side.counterparts[other] = other, own
 
+    def _controls(self, event: Event) -> Iterator[_Visit]:
+        """Yield the tests and loops that have let an event run."""
+        other = self.side.counterparts.get(event)
+        for each in event.controls:
+            if each.statement.kind in ("test", "while"):
+                yield self, each, Sameness.NUMBERS
+            elif each.statement.kind == "pass":
+                yield from self._loop(each, other)
+        if test := self.trace.exits.get(event):
+            yield self, test, Sameness.NUMBERS
+        if self.side.is_extra(event) and (test := self.other._skipping(event)):
+            self.other._blame(test)
 
-def _loop(side: Trace, first: Parting) -> Parting | None:
-    """Return the two loops' ends if a side's first wrong event is in a pass that the other side does not make."""
-    starts = [each for each in controls(first.own) if each.statement.kind in ("pass", "while")]
-    theirs = [each for each in controls(first.other) if each.statement.kind in ("pass", "while")]
-    for depth, start in reversed(list(enumerate(starts))):
-        passes = side.passes[run_of(start)]
-        at = passes.index(start) if start in passes else 0
-        matched = _matching_pass(side, passes[:at], len(starts) - depth)
-        if matched:
-            back, twin = matched
-            its_passes = side.other.passes[run_of(twin)]
-            if twin in its_passes and its_passes.index(twin) + back >= len(its_passes):
-                return _exits(side, passes[at - 1], its_passes[-1])
-        elif len(starts) == len(theirs) and _lengths(start, theirs[depth]) and not _tests(side, start):
-            return Parting(start.control, theirs[depth].control)
-    return None
+    def _loop(self, start: Event, other: Event | None) -> Iterator[_Visit]:
+        """Blame two `for` loops of unlike lengths, unless the other side's event is at the same place in its loop."""
+        own, header = start.control, start.control and self.side.counterparts.get(start.control)
+        if not (own and header and own.result.size and header.result.size) or own.result.item() == header.result.item():
+            return
+        twin = next((each for each in other.controls if each.control is header), None) if other else None
+        places = zip(start.writes.values(), twin.writes.values(), strict=False) if twin else ()
+        if twin and all(is_one_index(start, a, twin, b) for a, b in places):
+            return
+        self._blame(own, start.time)
+        if twin or header not in self.other.wrong:
+            passes = (each for each in reversed(self.other.trace.events) if each.control is header)
+            self.other._blame(header, twin.time if twin else next(passes, header).time + 0.5)
+        yield from ((self, own, Sameness.SIZES), (self.other, header, Sameness.SIZES))
 
+    def _skipping(self, extra: Event) -> Event | None:
+        """Return a test that only this side has, and that keeps it from doing what the other side does in an event."""
+        wanted, runs = self.other.side.pairs[extra.statement], self.trace.runs
+        tests = [each for each in wanted.parents if each.kind == "test" and each not in self.side.pairs]
+        taken = {test for event in runs.get(wanted, ()) for test in event.controls} if tests else set()
+        skipping = (event for test in tests for event in runs.get(test, ()) if event not in taken)
+        return min(skipping, key=lambda event: event.time, default=None)
 
-def _matching_pass(side: Trace, earlier: list[Event], depth: int) -> tuple[int, Event] | None:
-    """Return how many passes back a loop last computed what the other side does, and the other side's pass."""
-    for event in reversed(side.events[earlier[0].time : earlier[-1].time + _MOVE_LIMIT * 5] if earlier else []):
-        start = next((each for each in controls(event) if each in earlier), None) if side.facts[event].value else None
-        if start and (twin := side.twin(event)):
-            theirs = [each for each in controls(twin) if each.statement.kind in ("pass", "while")]
-            if len(theirs) >= depth:
-                return len(earlier) - earlier.index(start), theirs[-depth]
-    return None
+    @cached_property
+    def first(self) -> Event | None:
+        """The first event of this side that is wrong, or None if the records single out none."""
+        found = sorted(self.wrong, key=self.wrong.__getitem__)
+        while len(found) > 1 and found[1].statement not in self.side.pairs and self._is_part(found[0]):
+            del found[0]
+        while found and not (found[0].statement.computes or found[0].parts) and (earlier := self._unchecked(found[0])):
+            found[0] = earlier[0]  # a plain copy only hands on what was wrong before
+        straight = [event for event in self.endings if len(self.endings) == 1 and not any(event.controls)]
+        return self._wrong_return() or next(iter(found + straight), None)
 
+    def _is_part(self, event: Event) -> bool:
+        """Return whether an event computes a part of its counterpart, so that a later statement may do the rest."""
+        other, side = self.side.counterparts.get(event), self.other.side
+        parts = side.trace.keys(side.facts[other].parts) if other else set()
+        return bool(parts) and self.trace.keys(self.side.facts[event].values) <= parts
 
-def _lengths(start: Event, other: Event) -> bool:
-    """Return whether two passes belong to `for` loops that are set to make unlike numbers of them."""
-    lengths = [each.control.result for each in (start, other) if each.statement.kind == "pass" and each.control]
-    return len(lengths) == 2 and all(length.size == 1 for length in lengths) and lengths[0].item() != lengths[1].item()
+    def _wrong_return(self) -> Event | None:
+        """Return the `return` that hands back one variable, while another holds the other side's result."""
+        last = self.trace.events[-1]
+        if self.goal.is_step or len(self.other.endings) != 1 or last.statement.kind != "return" or last in self.endings:
+            return None
+        [theirs] = self.other.endings
+        twin = self.other.side.counterparts.get(theirs)
+        if not last.statement.line or (twin and twin.writes.keys() & self.goal.names):
+            return None
+        wanted = [v for name, v in theirs.writes.items() if name in self.other.goal.names] or [theirs.result]
+        others = [value for name, value in self.trace.variables_at(last).items() if name not in self.goal.names]
+        key, size = self.other.side.key(wanted[0]), wanted[0].size
+        return last if wanted[0].any() and any(v.size == size and self.side.key(v) == key for v in others) else None
 
-
-def _tests(side: Trace, start: Event) -> list[Event]:
-    """Return the tests that could have ended a loop in one pass, or right after it."""
-    later = side.events[start.time + 1 :]
-    stop = next(
-        (i + 1 for i, each in enumerate(later) if each.statement is start.statement and each.call is start.call),
-        len(later),
-    )
-    return [
-        each
-        for each in later[:stop]
-        if (each.statement.exits and next((c for c in controls(each) if c.statement.kind != "test"), None) is start)
-        or (each.statement is start.statement and each.statement.kind == "while")
-    ]
-
-
-def _exits(side: Trace, goes_on: Event, ends: Event) -> Parting:
-    """Return what lets one side's loop go on after a pass, and what ends the other's."""
-    own, theirs = _tests(side, goes_on), _tests(side.other, ends)
-    ending = [test for test in theirs if outcome(test) == (test.statement.kind == "test")]
-    if not ending:
-        return Parting(
-            goes_on.control if goes_on.statement.kind == "pass" else goes_on,
-            ends.control if ends.statement.kind == "pass" else ends,
-        )
-    if len(own) <= 1:
-        return Parting(own[0] if own else goes_on.control, ending[0])
-    return Parting(own[min(theirs.index(ending[0]), len(own) - 1)], ending[0])
-
-
-def _branch(side: Trace, first: Parting) -> Parting | None:
-    """Return the first two tests that have the same numbers and go different ways, if the difference comes of that."""
-    by_numbers: list[dict[object, list[Event]]] = [{}, {}]
-    for tests, trace, suspect in zip(by_numbers, (side, side.other), first, strict=True):
-        for event in trace.events[: suspect.time if suspect else None]:
-            if event.statement.kind in ("test", "while") and trace.facts[event].consumed:
-                tests.setdefault(frozenset(f"{x:.8g}" for x in trace.facts[event].consumed), []).append(event)
-    pairs = [pair for key, own in by_numbers[0].items() for pair in zip(own, by_numbers[1].get(key, ()), strict=False)]
-    for own, other in sorted(pairs, key=lambda pair: pair[0].time):
-        if outcome(own) == outcome(other) or own.statement.kind != other.statement.kind:
-            continue
-        under = [
-            [e for e in trace.events[test.time :] if test in controls(e)]
-            for trace, test in ((side, own), (side.other, other))
+    @property
+    def doubtful(self) -> list[Event]:
+        """The events that the search has come to, less those that it found right."""
+        visited = {event for event, _ in self._visited}
+        return [
+            *self.wrong,
+            *(e for e in visited if not self._is_right(e, self.side.counterparts.get(e), Sameness.SIZES)),
         ]
-        # One side may ask the opposite question, and then do the same things.
-        done = [{key_of(value) for each in events for value in each.writes.values()} for events in under]
-        if own.statement.exits or own.statement.kind == "while" or done[0] != done[1] or not done[0]:
-            behind = [
-                origins([suspect] if suspect else trace.endings)
-                for trace, suspect in zip((side, side.other), first, strict=True)
-            ]
-            if (
-                own.statement.exits
-                or own.statement.kind == "while"
-                or any(not events.isdisjoint(each) for events, each in zip(behind, under, strict=True))
-            ):
-                return Parting(own, other)
-    return None
+
+    @property
+    def also(self) -> list[Event]:
+        """The events that may be at fault in place of the first."""
+        return self._unchecked(self.first) if self.first else []
+
+    def _unchecked(self, first: Event) -> list[Event]:
+        """Return the events whose values a wrong one reads, and that the other side has nothing to check by."""
+        if first.statement.kind not in ("assign", "store", "return"):
+            return []
+        operands = self.side.unshared(first, self.side.counterparts.get(first), Sameness.NUMBERS)
+        writers = (each.writer for each in _computed(operands) if each.is_used and is_telling(each.value))
+        found = [
+            each
+            for each in dict.fromkeys(writers)
+            if each.statement.kind in ("assign", "store")
+            and each.statement.line != first.statement.line
+            and not self._is_right(each, self.side.counterparts.get(each), Sameness.PLACES)
+        ]
+        return sorted(found, key=lambda event: event.time)
+
+
+def _computed(operands: list[Operand]) -> list[Operand]:
+    """Return the operands less the inputs, which are the same on both sides."""
+    return [each for each in operands if each.writer.statement.kind != "enter" or each.writer.caller]

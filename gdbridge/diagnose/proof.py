@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from gdbridge.correspond.alignment import outputs_agree
 from gdbridge.correspond.linking import Linker
@@ -65,6 +66,7 @@ class Diagnosis:
     proofs: tuple[Hypothesis, ...] = ()
     replayed: tuple[int, ...] = ()  # for each proof by replay, which side it is about
     other_sizes: frozenset[Case] = frozenset()  # where code of a fixed size cannot be right
+    mended: tuple[int, tuple[tuple[Path, int], ...]] | None = None  # the side that a repair is made in, and its lines
 
     def covers(self, cases: Sequence[Case]) -> list[bool]:
         """Return for each case whether the causes would account for it, at a quick look."""

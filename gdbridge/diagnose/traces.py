@@ -1,195 +1,213 @@
-"""One side's recorded run, with what is known of each event once it is held against the other side's."""
+"""One side's recorded run, with what goes into each event and what comes out of it."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from gdbridge.execution.events import Event
+from gdbridge.diagnose.fingerprints import Key, Numbers, Pool, key_of, telling
+from gdbridge.execution.events import Event, Log
+from gdbridge.languages.statements import RecordedStatement
 from gdbridge.model.value import Array
 
-Numbers: TypeAlias = frozenset[float]
-Key: TypeAlias = bytes
 
-_RELATIVE = 1e-9
-_CANCELLED = 1e-13  # of the largest operand: what rounding can leave of a difference
-_ROUND_LIMIT = 1000
+class Operand(NamedTuple):
+    """What a statement uses of a variable, with the whole variable and the event that set it."""
 
+    name: str
+    value: Array
+    held: Array
+    writer: Event
+    is_used: bool = True  # or else only its size is asked, or something is stored in it
 
-def telling(arrays: Iterable[Array]) -> Numbers:
-    """Return the numbers that would not turn up by chance, as small whole numbers and halves do. NaN counts as Inf."""
-    found: set[float] = set()
-    for array in arrays:
-        flat = array.ravel().tolist() if array.dtype.kind == "f" else array.ravel().copy().view(float).tolist()
-        found.update(x if x == x else np.inf for x in flat if not (-_ROUND_LIMIT < x < _ROUND_LIMIT and x * 4 % 1 == 0))
-    return frozenset(found)
-
-
-@np.errstate(over="ignore")
-def key_of(array: Array) -> Key:
-    """Return what two arrays share if they hold the same numbers in the same order, but for unused room at the end."""
-    flat: Array = np.nan_to_num(array.ravel("F")) + 0
-    used = np.flatnonzero(flat)
-    flat = flat[: used[-1] + 1 if used.size else 0]
-    return (flat.astype(np.complex64) if flat.imag.any() else flat.real.astype(np.float32)).tobytes()
-
-
-class Pool:
-    """Numbers that can be searched for one that is equal but for rounding."""
-
-    def __init__(self, numbers: Collection[float]) -> None:
-        self.sorted = np.array(sorted({0.0, *numbers}))
-
-    @np.errstate(invalid="ignore")
-    def nearest(self, numbers: Collection[float], scale: float = 0) -> dict[float, float]:
-        """Return each of the numbers that is here, with its twin."""
-        wanted = np.fromiter(numbers, float, len(numbers))
-        after = np.searchsorted(self.sorted, wanted).clip(max=len(self.sorted) - 1)
-        low, high = self.sorted[(after - 1).clip(0)], self.sorted[after]
-        twins = np.where(np.abs(low - wanted) < np.abs(high - wanted), low, high)
-        allowed = np.where(np.isfinite(wanted), _RELATIVE * np.abs(wanted) + _CANCELLED * scale, 0)
-        is_here = (
-            (twins == wanted)
-            | (np.abs(twins - wanted) <= allowed)
-            | (np.abs(wanted - np.round(wanted)) <= allowed) & (np.abs(wanted) < _ROUND_LIMIT) & (scale > 0)
-        )
-        return dict(zip(wanted[is_here].tolist(), twins[is_here].tolist(), strict=True))
-
-    def lacks(self, numbers: Numbers) -> Numbers:
-        return numbers.difference(self.nearest(numbers))
+    @property
+    def is_picked(self) -> bool:
+        return self.value is not self.held
 
 
 class Facts:
-    """The telling numbers that go into one event and come out of it."""
+    """What goes into one event and what comes out of it. Each is worked out when it is first needed."""
 
     def __init__(self, event: Event) -> None:
-        whole = [read.value for name, read in event.reads.items() if name in event.statement.whole]
-        self.consumed = telling([*whole, *(value for _, value in event.picks), *(e.result for e in event.returns)])
-        self.parts = telling(event.parts)
-        self.value = telling([*event.writes.values(), event.result])
-        if event.statement.kind == "store":
-            self.value -= telling(event.reads[name].value for name in event.writes if name in event.reads)
-        elif event.statement.kind == "show":
-            self.value = self.parts
-        self.scale = max((abs(x) for x in (*self.consumed, *self.parts) if abs(x) < 1e15), default=0)
+        self.event = event
+        self.is_store = event.statement.kind == "store" and any(value.size for value in event.writes.values())
+        self.shows = event.statement.kind in ("show", "store") and not self.is_store  # it prints or plots
+
+    @cached_property
+    def operands(self) -> list[Operand]:
+        return list(_operands(self.event))
+
+    @cached_property
+    def parts(self) -> list[Array]:
+        """The results of the operations and calls in it."""
+        return [part.value for part in self.event.parts if part.value.size and not part.picked]
+
+    @cached_property
+    def values(self) -> list[Array]:
+        """What it leaves in its variables, returns or shows."""
+        if self.shows:
+            return [*self.parts, *(each.value for each in self.operands if each.is_used and each.value.size)]
+        return [value for value in (*self.event.writes.values(), self.event.result) if value.size]
+
+    @cached_property
+    def pieces(self) -> list[Array]:
+        """Its values, or of a store the elements that it has changed or added."""
+        if not self.is_store:
+            return self.values
+        before = {name: read.value for name, read in self.event.reads.items()}
+        return [_changed(value, before.get(name, np.zeros(0))) for name, value in self.event.writes.items()]
+
+    @cached_property
+    def made(self) -> Numbers:
+        return telling(self.pieces)
+
+    @cached_property
+    def consumed(self) -> Numbers:
+        return telling(each.value for each in self.operands if each.is_used)
+
+    @cached_property
+    def scale(self) -> float:
+        """The largest number that it works with, which says what rounding can leave of a difference."""
+        arrays = (*self.parts, *(each.value for each in self.operands if each.is_used))
+        return max((x for array in arrays if np.isfinite(x := np.abs(array).max(initial=0))), default=0)
+
+
+def _operands(event: Event) -> Iterator[Operand]:
+    for name, (held, writer) in event.reads.items():
+        picks = [part.value for part in event.parts if part.picked == name and part.value.size]
+        yield from (Operand(name, value, held, writer) for value in picks)
+        if name in event.statement.whole or name in event.writes or not picks:
+            yield Operand(name, held, held, writer, name in event.statement.whole)
+    for each in event.returns:
+        yield from _operands(each) if each.statement.hands_back else [Operand("", each.result, each.result, each)]
+
+
+def _changed(value: Array, before: Array) -> Array:
+    is_kept = (
+        (value == before) | (np.isnan(value) & np.isnan(before))
+        if value.shape == before.shape
+        else np.isin(value, before)
+    )
+    return np.extract(~is_kept, value)
 
 
 class Trace:
-    """`names` are the variables behind the result that differs. If that `is_step`, the ends may still agree."""
+    """The events of one run. It `is_cut` if the run went on after the record was full."""
 
-    other: "Trace"
+    def __init__(self, log: Log) -> None:
+        self.events, self.marks, self.is_cut = log
+        self.facts = {event: Facts(event) for event in self.events}
+        self._keys: dict[int, tuple[Key, Array]] = {}  # holding the array keeps its id from being used again
 
-    def __init__(self, events: list[Event], names: Collection[str], is_step: bool) -> None:
-        self.events, self.names, self.is_step = events, names, is_step
-        self.facts = {event: Facts(event) for event in events}
+    def key(self, value: Array) -> Key:
+        """Return the key of a value, which is worked out once."""
+        if id(value) not in self._keys:
+            self._keys[id(value)] = key_of(value), value
+        return self._keys[id(value)][0]
+
+    def keys(self, values: Iterable[Array]) -> set[Key]:
+        return set(map(self.key, values))
+
+    @cached_property
+    def runs(self) -> dict[RecordedStatement, list[Event]]:
+        """The events of each statement that has run."""
+        found = defaultdict(list)
+        for event in self.events:
+            found[event.statement].append(event)
+        return dict(found)
+
+    @cached_property
+    def readers(self) -> dict[Event, list[Event]]:
+        """The events that read what each has set or returned."""
+        found = defaultdict(list)
+        for event in self.events:
+            for writer in {*(read.writer for read in event.reads.values()), *event.returns}:
+                found[writer].append(event)
+        return dict(found)
+
+    @cached_property
+    def exits(self) -> dict[Event, Event]:
+        """For each event, the last test before it in its function that could have ended a loop or the function."""
+        found: dict[Event, Event] = {}
+        latest: dict[Event | None, Event] = {}
+        for event in self.events:
+            if event.call in latest:
+                found[event] = latest[event.call]
+            if event.statement.kind == "test" and event.statement.exits:
+                latest[event.call] = event
+        return found
 
     @cached_property
     def first_with(self) -> dict[float, Event]:
-        """The first event in which each number turns up."""
+        """The first event in which each telling number turns up."""
         return {
-            x: e
-            for e in reversed(self.events)
-            for x in (*self.facts[e].value, *self.facts[e].parts, *self.facts[e].consumed)
+            number: event
+            for event in reversed(self.events)
+            for number in (*self.facts[event].made, *telling(part.value for part in event.parts))
         }
+
+    def is_new(self, event: Event, numbers: Numbers) -> bool:
+        """Return whether any of these numbers first turns up in this event."""
+        return any(self.first_with.get(number) is event for number in numbers)
 
     @cached_property
     def pool(self) -> Pool:
         return Pool(self.first_with)
 
     @cached_property
-    def written(self) -> set[Key]:
-        """What the statements leave in their variables."""
-        setting = (event for event in self.events if event.statement.kind in ("assign", "store", "return"))
-        return {key_of(value) for event in setting for value in (*event.writes.values(), event.result)}
-
-    @cached_property
-    def _twins(self) -> dict[Event, dict[float, float]]:
-        return {e: self.other.pool.nearest(f.value, f.scale) if f.value else {} for e, f in self.facts.items()}
-
-    def unknown(self, event: Event) -> Numbers:
-        """Return the numbers of an event's value that the other side never has."""
-        return self.facts[event].value.difference(self._twins[event])
-
-    def twin(self, event: Event) -> Event | None:
-        """Return the other side's event that first has what an event has newly computed, if all of that is there."""
-        new = self.facts[event].value - self.facts[event].consumed
-        twins = (self.other.first_with.get(self._twins[event][x]) for x in new if self.first_with[x] is event)
-        return None if self.unknown(event) else max(filter(None, twins), key=lambda twin: twin.time, default=None)
-
-    def is_confirmed(self, event: Event) -> bool:
-        """Return whether some statement of the other side leaves the very arrays that this event does."""
-        return all(key_of(value) in self.other.written for value in event.writes.values() if value.size)
-
-    @cached_property
-    def suspects(self) -> list[Event]:
-        """The events with a value that the other side never has, less those that lead to one which it has."""
-        used_rightly: set[float] = set()
-        found = []
-        for event in reversed(self.events):
-            unknown, is_state = self.unknown(event), self.is_step and not event.writes.keys().isdisjoint(self.names)
-            if unknown and (is_state or not unknown <= used_rightly):
-                found.append(event)
-            elif unknown or self.twin(event):
-                used_rightly |= self.facts[event].consumed
-        return found[::-1]
-
-    @cached_property
-    def endings(self) -> list[Event]:
-        """The events that give the result which differs."""
-        setting = [
-            event
-            for event in self.events
-            if not event.writes.keys().isdisjoint(self.names) and event.statement.kind != "enter"
-        ]
-        returned = {id(each) for event in self.events for each in event.returns}
-        showing = [e for e in self.events if e.statement.kind in ("show", "return") and id(e) not in returned]
-        return (
-            setting + [e for e in showing if not e.reads.keys().isdisjoint(self.names)]
-            if setting
-            else showing or self.events[-1:]
-        )
-
-    def first_suspect(self, endings: Iterable[Event]) -> Event | None:
-        """Return the first suspect that these events depend on."""
-        behind = origins(endings)
-        return next((event for event in self.suspects if event in behind), None)
-
-    @cached_property
-    def passes(self) -> dict[object, list[Event]]:
-        """The event that starts each pass, for each run of a loop."""
-        found: dict[object, list[Event]] = defaultdict(list)
+    def _by_count(self) -> dict[int, list[Array]]:
+        found = defaultdict(list)
         for event in self.events:
-            if event.statement.kind == "pass" or (event.statement.kind == "while" and outcome(event)):
-                found[run_of(event)].append(event)
+            for value in (*event.writes.values(), event.result, *(part.value for part in event.parts)):
+                found[int(np.count_nonzero(value))].append(value)
         return found
 
+    def like(self, value: Array) -> list[Array]:
+        """Return the recorded arrays that have as many numbers other than 0."""
+        return self._by_count[int(np.count_nonzero(value))]
 
-def origins(events: Iterable[Event]) -> set[Event]:
-    """Return these events and all that their values come from."""
-    found = set(events)
-    pending = list(found)
-    while pending:
-        event = pending.pop()
-        new = {*(read.writer for read in event.reads.values()), *event.returns} - found
-        found |= new
-        pending += new
-    return found
+    @cached_property
+    def written(self) -> set[Key]:
+        """The values that the statements leave in variables, or return."""
+        setting = (event for event in self.events if event.statement.kind in ("assign", "store", "return"))
+        return self.keys(value for event in setting for value in self.facts[event].values)
 
+    @cached_property
+    def counters(self) -> set[str]:
+        """The variables that may be indices, since they stand in one or count up or down."""
+        found: set[str] = set()
+        for statement, role, variable, reads in self.marks:
+            if role == "part" and variable:
+                found |= reads - {variable}
+            elif role == "write" and statement.kind == "store":
+                found |= statement.reads
+            elif role == "write" and (statement.kind == "pass" or statement.counts):
+                found.add(variable)
+        return found
 
-def outcome(test: Event) -> bool:
-    return bool(test.result.size and test.result.all())
+    @cached_property
+    def _writes(self) -> dict[Event | None, dict[str, list[Event]]]:
+        """The events that set each variable of each call."""
+        found: dict[Event | None, dict[str, list[Event]]] = defaultdict(lambda: defaultdict(list))
+        for event in self.events:
+            for name in event.writes:
+                found[event if event.statement.kind == "enter" else event.call][name].append(event)
+        return found
 
+    def variables_at(self, event: Event) -> dict[str, Array]:
+        """Return the variables of an event's function as it begins."""
+        return {
+            name: writers[at - 1].writes[name]
+            for name, writers in self._writes[event.call].items()
+            if (at := bisect_left(writers, event.time, key=lambda writer: writer.time))
+        }
 
-def run_of(start: Event) -> object:
-    """Return what the passes of one run of a loop have in common."""
-    return start.statement, start.control, start.call
-
-
-def controls(event: Event | None) -> Iterator[Event]:
-    """Yield the tests, passes and loops that an event runs under, the innermost first, through its callers too."""
-    while event:
-        if event.control:
-            yield event.control
-        event = event.control or (event.call and event.call.caller)
+    def is_overwritten(self, statement: RecordedStatement) -> bool:
+        """Return whether a statement runs once, and its variables are set again before anything reads them."""
+        runs = self.runs.get(statement, [])
+        if statement.kind != "assign" or len(runs) != 1 or runs[0] in self.readers:
+            return False
+        return all(self._writes[runs[0].call][name][-1] is not runs[0] for name in runs[0].writes)

@@ -1,13 +1,14 @@
 """The variants that hypotheses are about: a side with repairs made, and an exercise's Python with mistakes put in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.side import Side
 from gdbridge.exercise.definition import Mistake
-from gdbridge.languages.repairing import mended, with_replacements
+from gdbridge.languages.repairing import Mended, with_replacements
 from gdbridge.model.case import Case
 from gdbridge.model.correspondence import Pins
 from gdbridge.model.result import Cause
@@ -18,13 +19,18 @@ from gdbridge.model.run import Run
 class Repaired:
     side: Side
     causes: tuple[Cause, ...] = ()
+    lines: tuple[tuple[Path, int], ...] = ()  # of the first repair's edits
 
 
-def repaired(start: Repaired, role: str, broad: bool) -> Iterator[Repaired]:
+def repaired(start: Repaired, role: str, repairs: Iterable[Mended]) -> Iterator[Repaired]:
     """Yield `start` with each one further repair made."""
-    for each in mended(start.side.program, broad):
+    for each in repairs:
+        try:
+            side = start.side.variant(program=each.program)
+        except GdbridgeError:  # the edit does not parse where it stands
+            continue
         cause = Cause(each.cause, role, f"{start.side.subject} {each.message}", each.place, each.diff)
-        yield Repaired(start.side.variant(program=each.program), _joined(start.causes, cause))
+        yield Repaired(side, _joined(start.causes, cause), start.lines or each.lines)
 
 
 def _joined(causes: tuple[Cause, ...], new: Cause) -> tuple[Cause, ...]:

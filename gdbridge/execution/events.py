@@ -1,15 +1,16 @@
 """Turning the log of a recorded run into events: each statement as it ran once, with where its values came from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from gdbridge.languages.statements import Mark, RecordedStatement
-from gdbridge.model.value import Array, Value
+from gdbridge.model.value import Array, Value, element_count
 
-LIMITS = 20_000, 5_000, 2_000_000  # the values that are logged, the numbers in one value, and the numbers in all
+LIMITS = 8_000, 5_000, 300_000  # the values that are logged, the numbers in one value, and the numbers in all
 
 
 class Read(NamedTuple):
@@ -19,19 +20,60 @@ class Read(NamedTuple):
     writer: "Event"
 
 
+class Part(NamedTuple):
+    """The value of a part of a statement's expression. If it is some elements of a variable, that is `picked`."""
+
+    value: Array
+    picked: str
+    reads: frozenset[str]
+
+
 @dataclass(eq=False)
 class Event:
+    """One statement as it ran once."""
+
     statement: RecordedStatement
     reads: dict[str, Read] = field(default_factory=dict)
     control: "Event | None" = None  # the test or the pass that it ran under
     call: "Event | None" = None  # the one that entered its function
     caller: "Event | None" = None  # of such an event: the statement that made the call
-    parts: list[Array] = field(default_factory=list)
-    picks: list[tuple[str, Array]] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
     writes: dict[str, Array] = field(default_factory=dict)
     result: Array = field(default_factory=lambda: np.zeros(0))  # of a test, a return or a loop's length
     returns: list["Event"] = field(default_factory=list)  # of the functions that it called
     time: int = 0  # its place among the events, which are in the order in which they ended
+
+    @property
+    def outcome(self) -> bool:
+        """Whether a test holds."""
+        return bool(self.result.size and self.result.all())
+
+    @property
+    def ends(self) -> bool | None:
+        """Whether a test ends its loop or its function, or None if it is not of that sort."""
+        return not self.outcome if self.statement.kind == "while" else self.outcome if self.statement.exits else None
+
+    @property
+    def controls(self) -> Iterator["Event"]:
+        """The tests, passes and loops that it runs under, the innermost first, through its callers too."""
+        event: Event | None = self
+        while event:
+            if event.control:
+                yield event.control
+            event = event.control or (event.call and event.call.caller)
+
+    @cached_property
+    def depth(self) -> int:
+        """How many loops it runs in."""
+        return sum(each.statement.kind in ("pass", "while") for each in self.controls)
+
+
+class Log(NamedTuple):
+    """The events of one run, and the marks of all the statements that could have run."""
+
+    events: Sequence[Event] = ()
+    marks: Sequence[Mark] = ()
+    is_cut: bool = False  # the run went on after the record was full
 
 
 @dataclass
@@ -46,13 +88,18 @@ class _Call:
     entries: list[Event] = field(default_factory=list)  # of those calls
 
 
+def is_full(values: Sequence[Value]) -> bool:
+    """Return whether a log has reached a limit, at which its run is ended."""
+    return len(values) >= LIMITS[0] or sum(map(element_count, values)) > LIMITS[2]
+
+
 def events_in(numbers: Array, values: Sequence[Value], marks: Sequence[Mark]) -> list[Event]:
     """Return the events of a log. Raises ValueError or IndexError if it is malformed."""
     events: list[Event] = []
     calls = [_Call()]
     latest: dict[str, Read] = {}  # in any function, for globals, attributes and the variables of an enclosing function
     for number, logged in zip(numbers.ravel().tolist(), values, strict=True):
-        statement, role, name = marks[int(number)]
+        statement, role, name, reads = marks[int(number)]
         value = logged if isinstance(logged, np.ndarray) and logged.dtype != object else np.zeros(0)
         if role == "leave":
             del calls[max(1, len(calls) - 1) :]
@@ -64,9 +111,8 @@ def events_in(numbers: Array, values: Sequence[Value], marks: Sequence[Mark]) ->
             call.running = _begun(statement, call, latest)
         event = call.running
         if role == "part":
-            event.parts.append(value)
-        elif role == "pick":
-            event.picks.append((name, value))
+            is_array = name in event.reads and event.reads[name].value.size  # and not a function that is called
+            event.parts.append(Part(value, name if is_array else "", reads))
         elif role == "write":
             event.writes[name] = value
         else:
@@ -91,5 +137,5 @@ def _begun(statement: RecordedStatement, call: _Call, latest: dict[str, Read]) -
 def _attach_calls(event: Event, call: _Call) -> None:
     """Give a statement that has ended the calls that it made. Only now is it sure which statement made them."""
     for entry in call.entries:
-        entry.caller, entry.reads = event, event.reads
+        entry.caller, entry.reads, entry.parts = event, event.reads, [part for part in event.parts if part.picked]
     event.returns, call.returns, call.entries = call.returns, [], []

@@ -12,7 +12,7 @@ import numpy as np
 
 from gdbridge.execution import wire
 from gdbridge.execution.environments import Choice
-from gdbridge.execution.events import Event, events_in
+from gdbridge.execution.events import Log, events_in, is_full
 from gdbridge.execution.interpreter import Interpreter
 from gdbridge.execution.printed_values import PrintReader
 from gdbridge.execution.recorded_steps import recorded_steps
@@ -71,13 +71,13 @@ class Reply:
         notes = (*self._notes, *("{} {}.".format(*self._placed(str(idiom))) for idiom in idioms))
         return replace(run, notes=notes) if notes else run
 
-    def events(self, case: int) -> list[Event]:
+    def log(self, case: int) -> Log:
         """Return what each statement computed in a case, or nothing if that was not recorded."""
         with contextlib.suppress(ValueError, IndexError, KeyError):
             match self.columns["records"][case]:
                 case (np.ndarray() as numbers, tuple() as values):
-                    return events_in(numbers, values, self.staged.marks)
-        return []
+                    return Log(events_in(numbers, values, self.staged.marks), self.staged.marks, is_full(values))
+        return Log()
 
     def _draw(self, entry: Value) -> Draw:
         match entry:

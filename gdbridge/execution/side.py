@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gdbridge.execution.events import Event
+from gdbridge.execution.events import Log
 from gdbridge.execution.execute import Batch, execute
 from gdbridge.execution.replies import Reply
 from gdbridge.execution.session import Session
@@ -129,10 +129,10 @@ class Side:
             reply = run(samples=True)
         return reply
 
-    def events(self, case: Case) -> tuple[Run, list[Event]]:
+    def recorded(self, case: Case) -> tuple[Run, Log]:
         """Return a run in which each statement is recorded. It ends in an error if the record fills up."""
         reply = self._execute(_batch([case]), 1, Recording(draws=self._recording.draws, statements=True))
-        return self.named(reply.run(0)), reply.events(0)
+        return self.named(reply.run(0)), reply.log(0)
 
     def rerun(self, cases: Sequence[Case], traced: bool) -> list[Run]:
         """Run the cases now, remembering nothing."""

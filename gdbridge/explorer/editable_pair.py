@@ -17,7 +17,7 @@ from gdbridge.languages.outline import Source
 from gdbridge.languages.python.text import python_source
 from gdbridge.model.case import Case
 from gdbridge.model.correspondence import Calling
-from gdbridge.model.result import Cause, Result
+from gdbridge.model.result import Cause, Result, Where
 from gdbridge.options import Options
 
 DEFAULT_EXERCISE = "gradient-descent"
@@ -38,6 +38,7 @@ class EditablePair:
 
     pair: Pair
     _causes: tuple[Cause, ...] = field(default=(), init=False)
+    _where: Where | None = field(default=None, init=False)
 
     @property
     def comparison(self) -> Comparison:
@@ -77,20 +78,21 @@ class EditablePair:
         return EditablePair(self.pair.relinked(sides, base.cases))
 
     def judged(self, case: Case) -> Result:
-        """Return a case's result quickly. A difference gets the causes that `examined` last proved of this code."""
+        """Return a case's result quickly. A difference gets the lines and causes that `examined` last found."""
         if self._hang:
             return replace(self._hang, inputs=case.inputs)
         result = self.comparison.judge([case])[0]
         if result.verdict != "match":
-            return replace(result, causes=self._causes) if result.verdict == "differ" else result
+            return replace(result, causes=self._causes, where=self._where) if result.verdict == "differ" else result
         result = self._held(result, case, self.comparison)
         return result.with_remark(self._other_cases_remark) if result.verdict == "match" else result
 
     def examined(self, case: Case) -> Result:
         """Return a case's result after a search for causes, in which the pair's other cases serve as evidence."""
         comparison = replace(self.comparison, cases=[case, *self.comparison.cases])
-        result = examine(comparison, self.loaded)[case]
+        result = examine(comparison, self.loaded, first=case)[case]
         self._causes = result.causes or self._causes
+        self._where = result.where.without_values() if result.where else self._where
         return self._held(result, case, comparison)
 
     def _held(self, result: Result, case: Case, comparison: Comparison) -> Result:

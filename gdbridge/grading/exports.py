@@ -53,7 +53,8 @@ def gradescope(grade: Grade) -> str:
 
 def _test(mark: Mark) -> dict[str, Any]:
     causes = [f"{cause.id}{f' at {cause.place}' if cause.place else ''}: {cause.message}" for cause in mark.causes]
-    output = printable("\n".join([mark.headline, mark.message, *causes]))
+    where = [f"The values first go wrong at {mark.place}."] * bool(mark.place)
+    output = printable("\n".join([mark.headline, mark.message, *where, *causes]))
     test = {"name": mark.exercise, "output": output, "visibility": "visible"}
     if mark.score is None:
         return test

@@ -143,7 +143,8 @@ class Marker:
         message = f"All {len(results)} cases agree." if verdict == "match" and not shown.causes else shown.message
         status = "untouched" if untouched else _STATUS[verdict]
         difference = _stored(shown.first_difference) if shown.first_difference else None
-        mark = Mark(exercise.name, exercise.points, status, verdict, message, file, shown.causes, difference)
+        place = shown.where.candidate.place if shown.where and shown.where.candidate else ""
+        mark = Mark(exercise.name, exercise.points, status, verdict, message, file, shown.causes, difference, place)
         return MarkedAnswer(mark, [_for_student(result, exercise) for result in results])
 
 
@@ -183,8 +184,13 @@ def _listed(files: Sequence[Path]) -> str:
 
 
 def _for_student(result: Result, exercise: Exercise) -> Result:
-    """Return the result without the exercise's folder in its command, since the student has no such folder."""
-    return replace(result, command=result.command and result.command.replace(str(exercise.path), exercise.path.name))
+    """Return the result without the reference's source, or the exercise's folder, which the student does not have."""
+    return replace(
+        result,
+        command=result.command and result.command.replace(str(exercise.path), exercise.path.name),
+        where=result.where and result.where.without_reference(),
+        smallest=result.smallest and _for_student(result.smallest, exercise),
+    )
 
 
 def _stored(difference: Difference) -> StoredDifference:

@@ -33,6 +33,7 @@ class Mark:
     file: str = ""
     causes: tuple[Cause, ...] = ()
     first_difference: StoredDifference | None = None
+    place: str = ""  # the student's first line that parts from the reference
 
     @property
     def score(self) -> float | None:

@@ -27,20 +27,25 @@ class Cause:
 
 
 class Shown(NamedTuple):
-    """What a statement gives: a variable or a description, with its value."""
+    """What a statement gave, in words, with the name of the variable if it set one."""
 
     name: str
-    value: Array | str
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.name} = {self.value}" if self.name else self.value
 
 
 class Line(NamedTuple):
-    """A statement in a user's file. `place` is how messages name it."""
+    """A statement in a user's file, as it ran once. `place` is how messages name it."""
 
     file: Path
     number: int
     place: str
     text: str = ""
     shown: Shown | None = None
+    during: str = ""  # the values of the variables of the loops around it
+    last_number: int = 0
 
 
 class Where(NamedTuple):
@@ -49,7 +54,21 @@ class Where(NamedTuple):
     reference: Line | None
     candidate: Line | None
     agreed: Line | None = None  # the candidate's last statement before that with a value that the reference has too
-    inputs: Mapping[str, Value] | None = None  # on which the values were recorded, if not the case's own
+    also: tuple[tuple[Line, ...], tuple[Line, ...]] = ((), ())  # each side's earlier lines that may be at fault instead
+
+    def line(self, which: int) -> Line | None:
+        return self.candidate if which else self.reference
+
+    def without_values(self) -> "Where":
+        """Return the lines alone, as they hold for another case."""
+        ours, theirs = (line and line._replace(shown=None, during="") for line in (self.reference, self.candidate))
+        return Where(ours, theirs, None, self.also)
+
+    def without_reference(self) -> "Where":
+        """Return it with nothing of the reference's source, not even a name."""
+        shown = self.reference and self.reference.shown
+        value = Line(Path(), 0, "", shown=shown._replace(name="")) if shown else None
+        return Where(value, self.candidate, self.agreed, ((), self.also[1]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from gdbridge.printable import printable
 from gdbridge.report.figures import figures
 from gdbridge.report.layout import FAILURE_LIMIT, Group, Table, groups, output_table, step_table
 from gdbridge.report.links import link_lines
+from gdbridge.report.parting import parting_text
 from gdbridge.report.step_figures import sweep_maps
 from gdbridge.svg import Figure
 
@@ -52,7 +53,7 @@ def templates(*packages: str) -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(input_text=_input_text, tail=_tail, link_lines=link_lines)
+    environment.filters.update(input_text=_input_text, tail=_tail, link_lines=link_lines, parting_text=parting_text)
     return environment
 
 

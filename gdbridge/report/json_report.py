@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gdbridge.model.result import SIDES, Report, Result
+from gdbridge.model.result import SIDES, Report, Result, Where
 from gdbridge.model.run import Series
 from gdbridge.model.value import Formula, Sparse
 from gdbridge.report.links import link_data
@@ -40,6 +40,7 @@ def _result(result: Result) -> dict[str, Any]:
         "message": result.message,
         "first_difference": result.first_difference and asdict(result.first_difference),
         "causes": [asdict(cause) for cause in result.causes],
+        "where": result.where and {side: _line(result.where, i) for i, side in enumerate(SIDES)},
         "steps": {side: {name: getattr(steps, side) for name, steps in result.steps.items()} for side in SIDES},
         "outputs": {side: {name: pair[i] for name, pair in outputs.items()} for i, side in enumerate(SIDES)},
         "correspondence": result.correspondence and link_data(result.correspondence),
@@ -52,6 +53,13 @@ def _result(result: Result) -> dict[str, Any]:
         "command": result.command,
         **result.extra,
     }
+
+
+def _line(where: Where, which: int) -> dict[str, Any] | None:
+    if not (line := where.line(which)) or not line.number:
+        return None
+    also = [{"file": str(each.file), "line": each.number} for each in where.also[which]]
+    return {"file": str(line.file), "line": line.number, "gives": line.shown and str(line.shown), "also": also}
 
 
 def _encode(value: Any) -> Iterator[str]:

@@ -54,7 +54,10 @@ class Group:
                     difference.variable if difference and result.inputs else re.sub(r"\d+", "", result.message)
                 )
                 kinds.setdefault(tuple(c.id for c in result.causes) or (result.verdict, unexplained), []).append(result)
-        return [(max(alike, key=lambda r: bool(r.command)), len(alike)) for alike in kinds.values()]
+        return [
+            (max(alike, key=lambda r: (bool(r.command), bool(r.where and r.where.agreed), bool(r.where))), len(alike))
+            for alike in kinds.values()
+        ]
 
 
 def groups(report: Report) -> list[Group]:

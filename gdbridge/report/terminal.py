@@ -13,6 +13,7 @@ from gdbridge.model.value import Value
 from gdbridge.printable import printable
 from gdbridge.report.layout import FAILURE_LIMIT, Cell, Group, Table, groups, output_table, step_table
 from gdbridge.report.links import link_lines
+from gdbridge.report.parting import parting_text
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 Line: TypeAlias = list[tuple[str, str]]  # pieces of text, each with a style
 _COLOURS = {"match": "bold green", "differ": "bold red", "error": "bold magenta", "unsure": "bold yellow"}
 _WIDTH = 110
+_SOURCE_WIDTH = 200
 
 
 def render(report: Report) -> str:
@@ -90,6 +92,7 @@ class _TextReport:
             yield from self.prose(", ".join(f"{name} = {as_text(v)}" for name, v in shown.inputs.items()), "dim")
         yield from self.prose(shown.message, "bold")
         yield from self.table(shown)
+        yield from self.parting(shown)
         for cause in result.causes:
             yield []
             where = (f" at {cause.place}" if cause.place else "") + ", and on the other side" * (cause.side == "both")
@@ -107,6 +110,16 @@ class _TextReport:
                     yield from self.prose(f"Printed by {label}: {' | '.join(last)}", "dim")
         if result.command:
             yield from ([], [(f"Reproduce: {result.command}", "")])  # never wrapped, so that it can be copied
+
+    def parting(self, result: Result) -> Iterator[Line]:
+        if not (found := parting_text(result)):
+            return
+        yield from ([], [("The sides part here:", "bold")])
+        for entry in found.entries:
+            yield [(f"  {entry.place}", "bold")]
+            yield from ([(f"    {line.expandtabs(4):.{_SOURCE_WIDTH}}", "cyan")] for line in entry.text.splitlines())
+            yield from [[(f"    {entry.gives}", "")]] * bool(entry.gives)
+        yield from (line for remark in found.remarks for line in self.prose(remark))
 
     def table(self, result: Result) -> Iterator[Line]:
         """Yield a result's table, with as many columns as fit."""

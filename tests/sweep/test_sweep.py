@@ -165,7 +165,7 @@ def test_the_first_case_that_hangs_is_named(pair):
 
 
 def test_several_workers_of_small_chunks_cover_each_case_once(descent, monkeypatch):
-    for name, value in {"_CHUNK_NUMBERS": 2000, "_WORTH_A_WORKER": 1e-9, "_cores": lambda: 2}.items():
+    for name, value in {"_CHUNK_NUMBERS": 2000, "_WORTH_A_WORKER": 1e-9, "core_count": lambda: 2}.items():
         monkeypatch.setattr(scheduling, name, value)
     seen = []
     files = descent(edited(DESCENT_PY, "alpha * slope", "alpha * slope * (1 + 1e-6 * (alpha == 0.3))"))

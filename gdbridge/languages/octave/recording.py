@@ -18,30 +18,37 @@ def record_edits(source: Source, marks: Marks) -> list[Edit]:
     return [edit for routine in routines(source) for edit in _Recorder(routine, marks).edits()]
 
 
+def _targets_in(nodes: Iterable[s.Node]) -> Iterator[s.Node]:
+    assignments = filter(None, map(as_assignment, s.descendants(*nodes)))
+    return (target for assignment in assignments for target in s.targets_of(assignment.target))
+
+
 class _Recorder:
     def __init__(self, routine: Routine, marks: Marks) -> None:
         self.routine, self.marks = routine, marks
         self.variables = set(routine.variables)
 
     def edits(self) -> Iterator[Edit]:
-        body = [
-            node
-            for node in statements_of(self.routine)
-            if not (isinstance(node, s.Block) and node.keyword == "arguments")
-        ]
-        if not self.routine.name or not body or any(isinstance(node, s.Function) for node in body):
+        node = self.routine.node
+        yield from self._function(node) if self.routine.name else self._block(statements_of(self.routine), None)
+
+    def _function(self, node: s.Function) -> Iterator[Edit]:
+        own = [each for each in node.body if not isinstance(each, s.Function)]
+        body = [each for each in own if not (isinstance(each, s.Block) and each.keyword == "arguments")]
+        if body:
+            entry, names = self._new(node, "enter", None, []), [*filter(None, map(s.name_of, node.parameters))]
+            self.variables |= {*names, *(s.name_of(s.root(target)) for target in _targets_in(body))}
+            given = "".join(f"try, {self._call(entry, 'write', name, name)} end; " for name in names)
+            yield Edit(body[0].start, body[0].start, f"{given}{self._call(entry, 'end')} ")
+            # What the function returns is logged as a statement that stands on no line of its own.
+            returned = RecordedStatement(entry.source, 0, 0, "return", None, frozenset(s.names_in(*node.outputs)))
+            leaving = f"{self._call(returned, 'end')} {self._call(entry, 'leave')} "
+            jumps = (each for each in s.descendants(*body) if isinstance(each, s.Jump) and each.keyword == "return")
             yield from self._block(body, None)
-            return
-        entry = self._new(self.routine.node, "enter", None, [])
-        given = "".join(f"try, {self._call(entry, 'write', name, name)} end; " for name in self.routine.parameters)
-        yield Edit(body[0].start, body[0].start, f"{given}{self._call(entry, 'end')} unwind_protect, ")
-        yield from self._block(body, None)
-        # What the function returns is logged as a statement that stands on no line of its own.
-        returned = RecordedStatement(entry.source, 0, 0, "return", None, frozenset(self.routine.outputs))
-        ending = (
-            f"; unwind_protect_cleanup, {self._call(returned, 'end')} {self._call(entry, 'leave')} end_unwind_protect"
-        )
-        yield Edit(body[-1].end, body[-1].end, ending)
+            yield from (Edit(jump.start, jump.start, leaving) for jump in jumps)
+            yield Edit(body[-1].end, body[-1].end, f"; {leaving}")
+        for nested in (each for each in node.body if isinstance(each, s.Function)):
+            yield from self._function(nested)
 
     def _block(self, nodes: Iterable[s.Node], parent: RecordedStatement | None) -> Iterator[Edit]:
         for node in nodes:
@@ -57,13 +64,10 @@ class _Recorder:
             targets += s.targets_of(assignment.target)
             value, updates = assignment.value, updates or assignment.operator != "="
         stored = [target for target in targets if isinstance(target, s.Index | s.Field)]
-        is_shown = s.callee(value) in PRINTERS or not node.quiet
-        kind: Kind = "store" if stored else "assign" if targets or not is_shown else "show"
+        kind: Kind = "store" if stored else "assign" if targets else "show"
         own = self._new(node, kind, parent, [value, *(targets if updates else stored)], updates)
-        # The whole value is left alone, since how many outputs are asked of a call matters.
-        yield from self._parts(
-            value, own, is_whole_logged=len(targets) == 1 and bool(stored) and isinstance(value, s.Binary)
-        )
+        # Logging a call asks one output of it, which is right only where there is one target.
+        yield from self._parts(value, own, is_whole_logged=len(targets) == 1)
         names = dict.fromkeys(filter(None, (s.name_of(s.root(target)) for target in targets)))
         writes = " ".join(self._call(own, "write", name, name) for name in names)
         yield Edit(node.end, node.end, f"; {writes} {self._call(own, 'end')}")
@@ -109,7 +113,10 @@ class _Recorder:
         )
         line, last = (bisect_right(source.line_starts, at) for at in (node.start, node.end - 1))
         last = line if kind == "enter" else last
-        return RecordedStatement(source, line, last, kind, parent, frozenset(reads), frozenset(whole), computes, exits)
+        text = source.text[node.start : getattr(node, "header_end", node.end)]
+        return RecordedStatement(
+            source, line, last, kind, parent, frozenset(reads), frozenset(whole), computes, exits, text
+        )
 
     def _call(self, statement: RecordedStatement, role: Role, value: str = "[]", variable: str = "") -> str:
         return f"gdbridge_record({self.marks.new(statement, role, variable)}, {value});"
@@ -137,7 +144,8 @@ class _Recorder:
         is_value = bool(s.callee(node)) or (isinstance(node, s.Binary | s.Prefix) and node.operator in _ARITHMETIC)
         # Other edits rewrite what has text in it.
         if is_value and is_whole_logged and not any(isinstance(each, s.Text) for each in s.descendants(node)):
-            mark = self.marks.new(statement, "pick" if is_pick else "part", s.name_of(s.root(node)) * is_pick)
+            variable = s.name_of(s.root(node)) * is_pick
+            mark = self.marks.new(statement, "part", variable, s.names_in(node))
             yield from self._around(node, f"gdbridge_record({mark}, ", inner)
         else:
             yield from inner

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from gdbridge.languages.outline import Source
 from gdbridge.languages.python.parse import last_name, nodes_in
@@ -95,7 +96,8 @@ class Recorder:
                 node.body, node.orelse = self.block(node.body, own), self.block(node.orelse, own)
             case ast.For():
                 own = self._new(node.iter, "for", parent, [node.iter])
-                each = self._new(node.iter, "pass", own, [node.iter])
+                own = replace(own, text=f"{ast.unparse(node.target)} in {own.text}")
+                each = replace(own, kind="pass", parent=own)
                 node.iter = hook(
                     "records.length", ast.Constant(self.marks.new(own, "end")), self._parts(node.iter, own)
                 )
@@ -108,7 +110,9 @@ class Recorder:
     def _function(self, node: ast.FunctionDef) -> ast.stmt:
         if any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in nodes_in(node)):
             return node
-        entry = RecordedStatement(self.source, node.lineno, node.lineno, "enter", None)
+        entry = RecordedStatement(
+            self.source, node.lineno, node.lineno, "enter", None, text=f"{node.name} {ast.unparse(node.args)}"
+        )
         names = [each.arg for each in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
         leaving = ast.Expr(self._logged(entry, "leave", ast.Constant(None)))
         declared = [each for each in node.body if isinstance(each, ast.Global | ast.Nonlocal)]
@@ -148,7 +152,16 @@ class Recorder:
         )
         last = node.end_lineno or node.lineno
         return RecordedStatement(
-            self.source, node.lineno, last, kind, parent, frozenset(reads), frozenset(whole), computes, exits
+            self.source,
+            node.lineno,
+            last,
+            kind,
+            parent,
+            frozenset(reads),
+            frozenset(whole),
+            computes,
+            exits,
+            ast.unparse(node),
         )
 
     def _ending(self, statement: RecordedStatement, variables: Iterable[str]) -> list[ast.stmt]:
@@ -160,7 +173,8 @@ class Recorder:
         return [ast.Expr(call) for call in (*writes, self._logged(statement, "end", ast.Constant(None)))]
 
     def _logged(self, statement: RecordedStatement, role: Role, value: ast.expr, variable: str = "") -> ast.expr:
-        return hook("records.value", ast.Constant(self.marks.new(statement, role, variable)), value)
+        reads = statement.reads & {_variable(node) for node in nodes_in(value)}
+        return hook("records.value", ast.Constant(self.marks.new(statement, role, variable, reads)), value)
 
     def _parts(self, node: ast.expr, statement: RecordedStatement) -> ast.expr:
         """Return an expression with each operation, call and subscript in it logged."""
@@ -173,7 +187,7 @@ class Recorder:
                     base = base.value
                 base.value = self.visit(base.value)
                 return (
-                    recorder._logged(statement, "pick", node, _variable(node))
+                    recorder._logged(statement, "part", node, _variable(node))
                     if isinstance(node.ctx, ast.Load)
                     else node
                 )
@@ -181,7 +195,13 @@ class Recorder:
             def visit_BinOp(self, node: ast.expr) -> ast.AST:
                 return recorder._logged(statement, "part", self.generic_visit(node))  # type: ignore[arg-type]
 
-            visit_Call = visit_UnaryOp = visit_BinOp
+            visit_UnaryOp = visit_BinOp
+
+            def visit_Call(self, node: ast.Call) -> ast.AST:
+                # What np.empty happens to hold would look like wrong numbers.
+                if isinstance(node.func, ast.Attribute) and node.func.attr in ("empty", "empty_like") and node.args:
+                    node.func.attr = node.func.attr.replace("empty", "zeros")
+                return self.visit_BinOp(node)
 
             def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
                 return recorder._lambda(node)
@@ -189,7 +209,7 @@ class Recorder:
         return ast.copy_location(Parts().visit(node), node)  # type: ignore[no-any-return]
 
     def _lambda(self, node: ast.Lambda) -> ast.Lambda:
-        entry = RecordedStatement(self.source, node.lineno, node.lineno, "enter", None)
+        entry = RecordedStatement(self.source, node.lineno, node.lineno, "enter", None, text=ast.unparse(node))
         own = self._new(node.body, "return", None, [node.body])
         starts = [
             each.value for each in self._ending(entry, (a.arg for a in node.args.args)) if isinstance(each, ast.Expr)

@@ -42,7 +42,7 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
             body = [node for node in tree.body if not is_main_guard(node)]
             tree.body = needed(body, borrowed(program) - supplied, frozenset())
         elif program.is_script:
-            _offer_starting_values(tree, program)
+            _offer_starting_values(tree, program, supplied)
             _show_cell_values(tree, source)
         else:
             tree.body = needed(top_level(tree.body), {program.entry.name.partition(".")[0]}, supplied)
@@ -73,10 +73,11 @@ class _TreePickler(pickle.Pickler):
         return (ast.AST.__new__, (type(obj),), vars(obj)) if isinstance(obj, ast.AST) else NotImplemented
 
 
-def _offer_starting_values(tree: ast.Module, program: Program) -> None:
+def _offer_starting_values(tree: ast.Module, program: Program, supplied: frozenset[str]) -> None:
     starts: dict[tuple[int, int], list[str]] = {}
     for name, start in starting_values(program.entry).items():
-        starts.setdefault((start.node.lineno, start.node.col_offset), []).append(name)
+        if name in supplied:
+            starts.setdefault((start.node.lineno, start.node.col_offset), []).append(name)
     for block in [tree.body, *(node.body for node in tree.body if is_main_guard(node))]:  # type: ignore[attr-defined]
         offers = {node: starts.get((node.lineno, node.col_offset), []) for node in block}
         block[:] = [
