@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gdbridge.correspond.alignment import PLOTS, WORDS
+from gdbridge.correspond.alignment import PLOTS, RANGES, WORDS
 from gdbridge.correspond.linking import both_plain, ended_well
 from gdbridge.correspond.pins import outputs_called, spelled
 from gdbridge.correspond.results import field_names, fields_called
@@ -32,7 +32,7 @@ def refuse_unknown_pins(comparison: Comparison, pins: Pins, origin: str) -> None
         return
     runs = [[pair[side] for pair in pairs] for side in (0, 1)]
     for name in pins.ignore:
-        if name not in (WORDS, PLOTS) and not any(_is_result(name, own) for own in runs):
+        if name not in (WORDS, PLOTS, RANGES) and not any(_is_result(name, own) for own in runs):
             raise GdbridgeError(f"{origin}ignore {name}: there is no such result. {closest(name, _results(runs[0]))}")
     for names in pins.map:
         programs = [side.program for side in comparison.sides]

@@ -14,8 +14,9 @@ from gdbridge.model.run import Run
 from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sampled, Sparse, Value, is_empty
 from gdbridge.names import match_names
 
-# The names by which a person can ignore the text that is printed, and the plots of code that prints its results.
-WORDS, PLOTS = "words", "plots"
+# The names by which a person can ignore the text that is printed, the plots of code that prints its results, and the
+# ranges of random choices.
+WORDS, PLOTS, RANGES = "words", "plots", "ranges"
 
 
 class Numbers(NamedTuple):

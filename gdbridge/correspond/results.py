@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdbridge.correspond.alignment import PLOTS, WORDS, Numbers, followed
+from gdbridge.correspond.alignment import PLOTS, RANGES, WORDS, Numbers, followed
 from gdbridge.correspond.conventions import Runs, Scope, Trial, has_free_signs, tried
 from gdbridge.correspond.outputs import link_returned, opened, returned_parts, value_of
 from gdbridge.correspond.pins import outputs_called
@@ -126,7 +126,7 @@ class _Results:
             fields = fields_called(name, self.sides[0])
             # A field of the only output may come to stand as an output of its own.
             bare = [found.partition(".")[2] for found in fields if found.count(".") == 1]
-            ours = outputs_called(name, self.sides[0]) or [*fields, *bare] or [name] * (name in (WORDS, PLOTS))
+            ours = outputs_called(name, self.sides[0]) or [*fields, *bare] or [name] * (name in (WORDS, PLOTS, RANGES))
             self.waived |= dict.fromkeys(ours, IGNORED)
             dropped |= set() if ours else {*outputs_called(name, self.sides[1]), name}
         return dropped

@@ -129,7 +129,7 @@ def _octave_plan(
 ) -> dict[str, wire.Items]:
     outputs = program.entry.outputs
     more = [f"output {number + 1}" for number in range(len(outputs), calling.output_count)]
-    keeps = program.is_script or recording not in (Recording(), Recording(draws="shared"))
+    keeps = program.is_script or recording != Recording()
     return {
         **({"records": [np.array(LIMITS, float)]} if recording.statements else {}),
         "entry": [program.entry.name or OCTAVE_SCRIPT],

@@ -133,6 +133,7 @@ class Reply:
             no_steps=reasons[0] * all(reasons),
             given={name[6:]: item for name, item in arrays.items() if name.startswith("given.") and item.ndim == 2},
             random=bool(np.any(arrays.get("random", 0))),
+            ranges=arrays.get("ranges"),
         )
 
     def _explain(self, report: str) -> str:

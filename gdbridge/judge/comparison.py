@@ -8,7 +8,7 @@ from gdbridge.correspond.linking import Link, Linker, ended_well
 from gdbridge.correspond.loops import with_steps
 from gdbridge.execution.side import Side, together
 from gdbridge.judge.case_comparison import CaseComparison
-from gdbridge.judge.draws import RANDOM, unshared_draws
+from gdbridge.judge.draws import RANDOM, unlike_ranges, unshared_draws
 from gdbridge.judge.noise import with_noise
 from gdbridge.judge.restart import restarted
 from gdbridge.judge.wording import proposal
@@ -90,7 +90,11 @@ class Comparison:
         differs = any(check.difference and VERDICT_OF.get(check.outcome) != "match" for check in result.checks)
         if differs and any(run.random for run in compared.runs) and (failure := unshared_draws(self.sides, case)):
             return replace(result, checks=(failure,))
-        return restarted(self.reference, self.kinds, case, compared, result) if result.verdict == "unsure" else result
+        if result.verdict == "unsure":
+            result = restarted(self.reference, self.kinds, case, compared, result)
+        if result.verdict == "match" and (doubt := unlike_ranges(self.sides, case, compared)):
+            return replace(result, checks=(*result.checks, doubt))
+        return result
 
 
 def linked(

@@ -1,11 +1,14 @@
 """Telling whether two programs got the same random numbers, and where their requests part if not."""
 
+import math
 from collections.abc import Sequence
 
+from gdbridge.correspond.alignment import RANGES
 from gdbridge.execution.side import Side, together
+from gdbridge.judge.case_comparison import CaseComparison
 from gdbridge.model.case import Case
 from gdbridge.model.check import Check
-from gdbridge.model.run import Draw
+from gdbridge.model.run import Draw, Run
 
 RANDOM = "random numbers"  # the subject of the check
 _REMEDY = "Ask for the same kinds and sizes in the same order, or pass the random values in as inputs."
@@ -37,6 +40,47 @@ def where_requests_part(logs: Sequence[Sequence[Draw]], labels: Sequence[str]) -
                 )
         if bool(ours) != bool(theirs):
             return f"only {labels[bool(theirs)]} draws random numbers of this kind: {_asked((ours or theirs)[0])}."
+    return ""
+
+
+def unlike_ranges(sides: Sequence[Side], case: Case, compared: CaseComparison) -> Check | None:
+    """Return an undecided check if the sides turn one uniform number into a choice among unlike numbers of values.
+
+    Such choices often come out alike by chance, so results that agree prove nothing. Nor need the results depend on
+    the choice, as a sorted list does not on its pivots.
+    """
+    if RANGES in compared.correspondence.waived:
+        return None
+    ours, theirs = map(_choices, compared.runs)
+    for share, own in ours.items():
+        other = theirs.get(share, own)
+        if own.keys() != other.keys():
+            counts = [min(a.keys() - b.keys() or a) for a, b in ((own, other), (other, own))]
+            a, b = (
+                f"{count:.0f} at {_place(side.draws(case), numbers[count]) or side.program.title}"
+                for count, side, numbers in zip(counts, sides, (own, other), strict=True)
+            )
+            message = f"The results agree, perhaps by chance: the number of values to draw from is {a}, but {b}."
+            return Check(RANGES, "undecided", f"{message} If that does not matter, add --ignore {RANGES}.")
+    return None
+
+
+def _choices(run: Run) -> dict[float, dict[float, int]]:
+    """Return, for each uniform number, how many values it chose among, and which of the run's choices that was."""
+    found: dict[float, dict[float, int]] = {}
+    if run.ranges is not None and run.ranges.shape[:-1] == (2,):
+        for number, (share, count) in enumerate(run.ranges.real.T.tolist()):
+            found.setdefault(share, {}).setdefault(count, number)
+    return found
+
+
+def _place(log: Sequence[Draw], number: int) -> str:
+    """Return the place of the request that makes a choice. Of a shuffle, only the first choice is counted."""
+    for draw in log:
+        size = math.prod(draw.sizes)
+        number -= {"integer": size, "permutation": min(size, 1)}.get(draw.kind, 0)
+        if number < 0:
+            return draw.place
     return ""
 
 

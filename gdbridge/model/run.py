@@ -66,6 +66,7 @@ class Run:
     given: Mapping[str, Array] = field(default_factory=dict)  # the values that a script starts from
     random: bool = False  # it may have drawn random numbers
     draws: tuple[Draw, ...] = ()  # if they were logged
+    ranges: Array | None = None  # a column for each random choice: its uniform number, and how many values it had
     fatal: bool = False  # the process was lost: a time-out, a crash, runaway memory
     no_steps: str = ""  # why `loops` has no variables
     notes: tuple[str, ...] = ()  # on how it was run: in which Python, and with which idioms of an older NumPy

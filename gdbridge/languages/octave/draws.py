@@ -13,7 +13,7 @@ STREAM = "value = @gdbridge_stream;"
 
 
 def draw_edits(source: Source, draws: Draws, shadowed: Collection[str]) -> Iterator[Edit]:
-    """Yield the edits for a file. Unless they are logged, rand, randn and randperm stay Octave's own."""
+    """Yield the edits for a file. Unless they are logged, rand and randn stay Octave's own."""
     for routine in routines(source) if draws != "own" else ():
         names = {*KINDS, "rng"} - routine.variables - set(shadowed)
         nodes = list(s.descendants(*statements_of(routine))) if names & routine.mentions else []
@@ -24,7 +24,7 @@ def draw_edits(source: Source, draws: Draws, shadowed: Collection[str]) -> Itera
 
 def _edits(node: s.Name | s.Handle, call: s.Node | None, source: Source, is_logged: bool) -> Iterator[Edit]:
     name, arguments = node.name, s.arguments_of(call) if call else ()
-    function = "gdbridge_randi" if name == "randi" else name
+    function = f"gdbridge_{name}" if name in ("randi", "randperm") else name
     if name == "rng" or (len(arguments) > 1 and isinstance(arguments[0], s.Text)):
         stand_in = "gdbridge_seed(" + ("{'rand', 'randn'}" if name == "rng" else f"{{'{name}'}}")
     elif is_logged and not (arguments and isinstance(arguments[0], s.Text)):

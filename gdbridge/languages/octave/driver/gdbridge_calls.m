@@ -26,7 +26,7 @@ function [outputs, failures, printed, kept] = gdbridge_calls(request, output_cou
     body = ['gdbridge_random(''start''); ', body, ' gdbridge_case(''keep'', ''draws'', gdbridge_random(''finish''));'];
   end
   if request.draws{1}
-    body = ['gdbridge_seed(request.seed{1}); ', body];
+    body = ['gdbridge_seed(request.seed{1}); ', body, ' gdbridge_case(''keep'', ''ranges'', gdbridge_ranges());'];
   end
   if request.isolate{1}
     body = ['isolate(request, staged, outer(k, :), outer_names); ', body];

@@ -8,6 +8,8 @@ function values = gdbridge_randi(bounds, varargin)
   elseif nargin > 1 && ischar(varargin{end})
     values = cast(gdbridge_randi(bounds, varargin{1:end - 1}), varargin{end});
   else
-    values = low + floor(rand(varargin{:}) * count);
+    shares = rand(varargin{:});
+    gdbridge_ranges(shares, count);
+    values = low + floor(shares * count);
   end
 end

@@ -10,91 +10,74 @@ import operator
 import random
 import sys
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from gdbridge.languages.python.worker.channel import channel
+from gdbridge.languages.python.worker.streams import Streams
 from gdbridge.model.value import Array, Value
 
 _REQUEST_LIMIT = 10_000  # that are logged
-_CHUNK = 4096, 2**21  # the fewest and the most numbers that are fetched at once
-
-
-class _Stream:
-    """The uniform or the normal numbers of one seed, fetched as they are needed and kept for the next case."""
-
-    def __init__(self, code: str, *key: int) -> None:
-        self._code, self._key = code, key
-        self._numbers = np.zeros(0)
-
-    def between(self, start: int, stop: int) -> Array:
-        while (held := len(self._numbers)) < stop:
-            wanted = *self._key, held, np.clip(max(held, stop - held), *_CHUNK)
-            self._numbers = np.append(
-                self._numbers, channel().call(self._code, [np.array(float(n)) for n in wanted])[0]
-            )
-        return self._numbers[start:stop]
-
-
-_stream = cache(_Stream)
+_CHOICE_LIMIT = 1000  # whose ranges are noted, as in gdbridge_ranges.m
+_NUMPY_GENERATORS = np.random.RandomState, np.random.Generator
+_NUMPY_GLOBAL, _STANDARD_GLOBAL = np.random.rand.__self__, random.random.__self__  # type: ignore[attr-defined]
 
 
 class Draws:
     """The draws of one case. `code` is the Octave function that gives a part of a stream."""
 
     def __init__(self, code: str, base: int) -> None:
-        self._code, self._base = code, base
+        self._base = base
         self._log: list[Value] = []
-        self._seeds: list[str] = []
-        self._restart(0)
+        self._uniform, self._normal = Streams(code, False, base), Streams(code, True, base)
+        self._ranges: list[tuple[float, float]] = []
+        self.first_shares: dict[int, float] = {}  # for each length, the number that its first shuffle starts from
         random.seed(base)
-        np.random.seed(base % 2**32)
-        self._generators: list[Any] = []  # those that the code has made
-        self._states = self._real_states()
-
-    def _restart(self, stream: int) -> None:
-        self._streams = [_stream(self._code, is_normal, self._base, stream) for is_normal in (0, 1)]
-        self._taken = [0, 0]
-
-    def _real_states(self) -> list[Any]:
-        state: Any = np.random.get_state()
-        return [
-            random.getstate(),
-            state[1].tobytes(),
-            state[2],
-            *(repr(g.__getstate__() or g.bit_generator.state) for g in self._generators),
-        ]
+        np.random.seed(base)
+        # The real generators are never drawn from here, so their states show the draws of other code.
+        self._states = {generator: _state(generator) for generator in (_NUMPY_GLOBAL, _STANDARD_GLOBAL)}
 
     def log(self) -> tuple[Value, ...]:
         """Return the requests as Octave's driver does. Draws that other code has made come last, with an empty kind."""
-        return (*self._log, *[("", "", None)] * (self._real_states() != self._states))
+        has_others = any(_state(generator) != state for generator, state in self._states.items())
+        return (*self._log, *[("", "", None)] * has_others)
+
+    def ranges(self) -> Array:
+        """Return a column for each of the first choices: its uniform number, and how many values it chose among."""
+        return np.array(self._ranges, float).reshape(-1, 2).T
 
     def shared(self, function: Any) -> Any:
         """Return what is called in place of a function, which is itself unless it seeds or draws."""
-        owner, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
         if any(function is each for each in (np.random.default_rng, np.random.RandomState, random.Random)):
-            return partial(self._seeded, function)
-        if function is np.random.seed or (name == "seed" and isinstance(owner, (np.random.RandomState, random.Random))):
-            return partial(self._seeded, None)
-        if isinstance(owner, (np.random.RandomState, np.random.Generator)):
-            return getattr(_NumPy(self), name, function)
-        return getattr(_Standard(self), name, function) if isinstance(owner, random.Random) else function
+            return partial(self._made, function)
+        owner = _NUMPY_GLOBAL if function is np.random.seed else getattr(function, "__self__", None)
+        if not isinstance(owner, (*_NUMPY_GENERATORS, random.Random)):
+            return function
+        is_numpy = isinstance(owner, _NUMPY_GENERATORS)
+        if is_numpy and owner not in self._states:  # made in another way, so its state stands for its seed
+            self._states[owner] = _state(owner)
+            self._seed(owner, self._states[owner])
+        if function.__name__ == "seed":
+            return partial(self._seed, owner)
+        return getattr((_NumPy if is_numpy else _Standard)(_Generator(self, owner)), function.__name__, function)
 
-    def _seeded(self, make: Callable[..., Any] | None, *given: Any, **named: Any) -> Any:
-        """Restart on the next stream for each different seed, whatever its value."""
+    def _made(self, make: Callable[..., Any], *given: Any, **named: Any) -> Any:
+        """Return a new generator, or what NumPy makes of an existing one."""
+        if any(isinstance(each, (*_NUMPY_GENERATORS, np.random.BitGenerator)) for each in (*given, *named.values())):
+            return make(*given, **named)
+        generator = make((self._base + len(self._states)) % 2**32)
+        self._states[generator] = _state(generator)
+        self._seed(generator, *given, **named)
+        return generator
+
+    def _seed(self, generator: Any, *given: Any, **named: Any) -> None:
         seed = next(iter([*given, *named.values()]), None)
-        if seed is not None:
-            self._seeds += [repr(seed)] * (repr(seed) not in self._seeds)
-            self._restart(self._seeds.index(repr(seed)))
-        if make is None:
-            return None
-        self._generators.append(make(self._base % 2**32 + len(self._generators)))
-        self._states.append(self._real_states()[-1])
-        return self._generators[-1]
+        plain = seed.tolist() if isinstance(seed, (np.ndarray, np.generic)) else seed
+        for streams in (self._uniform, self._normal):
+            streams.seed(generator, "" if seed is None else repr(plain))
 
-    def take(self, kind: str, size: Any) -> Any:
+    def take(self, generator: Any, kind: str, size: Any) -> Any:
         """Return normal numbers, or uniform ones for any other kind: one if `size` is None, and else an array."""
         shape = () if size is None else tuple(map(operator.index, np.atleast_1d(size)))
         if len(self._log) < _REQUEST_LIMIT:
@@ -104,28 +87,63 @@ class Draws:
             self._log.append((kind, f"{frame.f_code.co_filename}\t{frame.f_lineno}", np.array(shape, float)))
         if min(shape, default=0) < 0:
             raise ValueError("negative dimensions are not allowed")
-        which = int(kind == "normal")
-        start = self._taken[which]
-        self._taken[which] += math.prod(shape)
-        numbers = self._streams[which].between(start, self._taken[which])
+        numbers = (self._normal if kind == "normal" else self._uniform).take(generator, math.prod(shape))
         return float(numbers[0]) if size is None else numbers.reshape(shape, order="F").copy()
+
+    def note_ranges(self, shares: Any, counts: Any) -> None:
+        """Note that each of these uniform numbers chooses among so many values."""
+        if room := _CHOICE_LIMIT - len(self._ranges):
+            self._ranges += zip(*(each.ravel("F")[:room].tolist() for each in np.broadcast_arrays(shares, counts)))
+
+
+def _state(generator: Any) -> Any:
+    if isinstance(generator, random.Random):
+        return generator.getstate()
+    return _plain(generator.__getstate__() or generator.bit_generator.state)
+
+
+def _plain(state: Any) -> Any:
+    """Return a NumPy generator's state in a form that == can compare."""
+    if isinstance(state, dict):
+        return [_plain(part) for part in state.values()]
+    return state.tobytes() if isinstance(state, np.ndarray) else state
+
+
+class _Generator:
+    """The four kinds of request, for one generator."""
+
+    def __init__(self, draws: Draws, real: Any) -> None:
+        self._draws = draws
+        self.take = partial(draws.take, real)
 
     def integers(self, low: Any, high: Any, size: Any) -> Any:
         """Return whole numbers from `low` up to, but not including, `high`."""
-        if np.any(np.asarray(high) <= low):
+        counts = np.asarray(high) - low
+        if np.any(counts <= 0):
             raise ValueError("low >= high")
-        values = low + np.floor(self.take("integer", _size(size, low, high)) * (np.asarray(high) - low)).astype(int)
+        shares = self.take("integer", _size(size, low, high))
+        self._draws.note_ranges(shares, counts)
+        values = low + np.floor(shares * counts).astype(int)
         return values if np.ndim(values) else int(values)
 
+    def index(self, count: int) -> int:
+        """Return one whole number below `count`, which may be too large for NumPy."""
+        share = self.take("integer", None)
+        self._draws.note_ranges(share, float(count))
+        return int(share * count)
+
     def permutation(self, count: int, wanted: int) -> Array:
-        """Return the first places of a random order, by the swaps that Octave's randperm makes."""
+        """Return the first places of a random order, as gdbridge_randperm.m does and by the swaps of randperm."""
         if not 0 <= wanted <= count:
             raise ValueError("the sample is larger than the population")
-        order = list(range(count))
-        for i, share in enumerate(self.take("permutation", wanted).tolist()):
+        order, shares = list(range(count)), self.take("permutation", wanted).tolist()
+        self._draws.note_ranges(shares[:1], count)
+        for i, share in enumerate(shares):
             other = i + int(share * (count - i))
             order[i], order[other] = order[other], order[i]
-        return np.array(order[:wanted], int)
+        is_first = wanted > 1 and self._draws.first_shares.setdefault(count, shares[0]) == shares[0]
+        places = np.array(order[:wanted], int)
+        return (places + 1) % count if is_first and order[0] == 0 else places
 
 
 def _size(size: Any, *parameters: Any) -> Any:
@@ -135,8 +153,8 @@ def _size(size: Any, *parameters: Any) -> Any:
 class _NumPy:
     """The methods of NumPy's RandomState and Generator that have a counterpart in Octave."""
 
-    def __init__(self, draws: Draws) -> None:
-        self._draws = draws
+    def __init__(self, generator: _Generator) -> None:
+        self._generator = generator
 
     def rand(self, *shape: int) -> Any:
         return self.random(shape or None)
@@ -145,12 +163,12 @@ class _NumPy:
         return self.standard_normal(shape or None)
 
     def random(self, size: Any = None, dtype: Any = None) -> Any:
-        return _typed(self._draws.take("uniform", size), dtype)
+        return _typed(self._generator.take("uniform", size), dtype)
 
     random_sample = random
 
     def standard_normal(self, size: Any = None, dtype: Any = None) -> Any:
-        return _typed(self._draws.take("normal", size), dtype)
+        return _typed(self._generator.take("normal", size), dtype)
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
         return low + np.subtract(high, low) * self.random(_size(size, low, high))
@@ -160,16 +178,16 @@ class _NumPy:
 
     def integers(self, low: Any, high: Any = None, size: Any = None, dtype: Any = None, endpoint: bool = False) -> Any:
         low, high = (0, low) if high is None else (low, high)
-        return _typed(self._draws.integers(np.asarray(low, int), np.asarray(high, int) + endpoint, size), dtype)
+        return _typed(self._generator.integers(np.asarray(low, int), np.asarray(high, int) + endpoint, size), dtype)
 
     randint = integers
 
     def permutation(self, x: Any, axis: int = 0) -> Any:
         values = np.asarray(x) if np.ndim(x) else np.arange(operator.index(x))
-        return values.take(self._draws.permutation(values.shape[axis], values.shape[axis]), axis)
+        return values.take(self._generator.permutation(values.shape[axis], values.shape[axis]), axis)
 
     def shuffle(self, x: Any, axis: int = 0) -> None:
-        x[:] = self.permutation(x, axis) if isinstance(x, np.ndarray) else _Standard(self._draws).sample(x, len(x))
+        x[:] = self.permutation(x, axis) if isinstance(x, np.ndarray) else _Standard(self._generator).sample(x, len(x))
 
     def choice(self, a: Any, size: Any = None, replace: bool = True, p: Any = None, axis: int = 0, **more: Any) -> Any:
         values = np.asarray(a) if np.ndim(a) else np.arange(operator.index(a))
@@ -181,7 +199,7 @@ class _NumPy:
         if replace:
             return values.take(self.integers(count, size=size), axis)
         shape = () if size is None else size
-        return values.take(self._draws.permutation(count, int(np.prod(shape))).reshape(shape), axis)
+        return values.take(self._generator.permutation(count, int(np.prod(shape))).reshape(shape), axis)
 
 
 def _typed(values: Any, dtype: Any) -> Any:
@@ -191,22 +209,22 @@ def _typed(values: Any, dtype: Any) -> Any:
 class _Standard:
     """The functions of the `random` module that have a counterpart in Octave."""
 
-    def __init__(self, draws: Draws) -> None:
-        self._draws = draws
+    def __init__(self, generator: _Generator) -> None:
+        self._generator = generator
 
     def random(self) -> Any:
-        return self._draws.take("uniform", None)
+        return self._generator.take("uniform", None)
 
     def uniform(self, a: float, b: float) -> Any:
         return a + (b - a) * self.random()
 
     def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> Any:
-        return mu + sigma * self._draws.take("normal", None)
+        return mu + sigma * self._generator.take("normal", None)
 
     normalvariate = gauss
 
     def choice(self, seq: Any) -> Any:
-        return seq[int(self._draws.take("integer", None) * len(seq))]
+        return seq[self._generator.index(len(seq))]
 
     def randrange(self, *bounds: int) -> Any:
         return self.choice(range(*bounds))
@@ -215,7 +233,9 @@ class _Standard:
         return self.randrange(a, b + 1)
 
     def sample(self, population: Any, k: int) -> list[Any]:
-        return [population[i] for i in self._draws.permutation(len(population), k).tolist()]
+        return [population[i] for i in self._generator.permutation(len(population), k).tolist()]
 
     def shuffle(self, x: Any) -> None:
-        x[:] = self.sample(x, len(x))
+        # Entry by entry, so that the rows of an array overwrite each other, as they do in Python's own shuffle.
+        for i, entry in enumerate(self.sample(x, len(x))):
+            x[i] = entry
