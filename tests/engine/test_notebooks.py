@@ -198,3 +198,28 @@ def test_a_page_of_notes_can_use_the_files_that_it_writes(write, language, file,
 def test_run_runs_all_of_a_script(notebook, against, write):
     write("other.py", "a = 2\nprint(a * 3)\nif __name__ == '__main__':\n    b = a * 4")
     assert against(notebook("%run other.py", "b + 1"), 6, 9).verdict == "match"
+
+
+@pytest.mark.parametrize(
+    ("cells", "value"),
+    [
+        (["a = 2\na * 3", "b = _ + 1"], 7),
+        (["a = 2\na * 3", "print('so far')", "a * 5;", "b = _ + 1"], 7),
+        (["print('hello')", "a = 2\na * 3", "a * 5", "b = _ - __"], 4),
+        (["a = 2\nfor _ in range(3): pass", "a * 5", "b = _ + 1"], 3),
+    ],
+)
+def test_an_underscore_is_the_value_of_the_last_cell(notebook, write, cells, value):
+    script = write("ref.m", f"b = 0 + {value};\nfprintf('b %g\\n', b)")
+    assert gdbridge.compare(script, notebook(*cells, "print('b', b)")).verdict == "match"
+    path = notebook("open('absent.txt')", *cells, "def f(x):\n    return b * x")
+    pair = write("f.m", f"function y = f(x)\ny = {value} * x;\nend"), f"{path}:f"
+    assert gdbridge.compare(*pair, inputs={"x": 1.5}).verdict == "match"
+
+
+def test_a_value_taken_from_the_underscore_is_a_result(notebook, write):
+    path = notebook("a = 2\na * 3", "b = _\nprint('b', b)")
+    assert (
+        gdbridge.compare(path, write("port.m", "a = 2;\ndisp(a * 3)\nb = a * 4;\nfprintf('b %g', b)")).verdict
+        == "differ"
+    )

@@ -1,11 +1,14 @@
-"""Finding what a Python statement may change without assigning to it by name."""
+"""Finding what a Python statement seems to change in place, in order to propose repairs.
+
+It goes by names alone and may miss a change. What decides which code is run is in changes.py.
+"""
 
 import ast
 from collections.abc import Iterator, Mapping
 
 from gdbridge.languages.python.parse import free_names, last_name, nodes_in
 
-_SHOWING = {"print", "display", "pprint", "plt", "pyplot"}
+SHOWING = {"print", "display", "pprint", "plt", "pyplot"}
 
 
 def root_name(node: ast.AST) -> str:
@@ -33,7 +36,7 @@ def _changed(node: ast.AST, functions: Mapping[str, ast.FunctionDef]) -> Iterato
             yield root_name(inner.target)
         elif isinstance(inner, ast.Global):
             yield from inner.names
-        elif isinstance(inner, ast.Call) and root_name(inner) not in _SHOWING:
+        elif isinstance(inner, ast.Call) and root_name(inner) not in SHOWING:
             arguments = [root_name(each) for each in (*inner.args, *(keyword.value for keyword in inner.keywords))]
             if isinstance(inner.func, ast.Name) and (own := functions.get(last_name(inner))):
                 changed = changed_by(own, {name: other for name, other in functions.items() if other is not own})

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
@@ -12,6 +13,7 @@ from gdbridge.languages.python.text import syntax_tree
 from gdbridge.names import OWN
 
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+LAST_VALUES = "_", "__", "___"  # in which Jupyter keeps the values that ended the last cells
 _JOINERS = {"append", "vstack", "hstack", "concatenate", "column_stack", "row_stack", "r_", "c_"}
 _WRAPPERS = {
     *("array", "asarray", "matrix", "float", "int", "list", "tuple", "squeeze", "ravel", "flatten", "reshape"),
@@ -42,6 +44,9 @@ def routines(source: Source) -> list[Routine]:
     functions |= {node.name: _function(source, node, defined) for node in methods}
     loose = [n for n in top if not isinstance(n, DEFINITIONS) and not _is_inert(n)]
     script = Routine("", source, 1, _block(loose, defined), None, mentions(loose))
+    kept = cell_values(source, top) * reads_last_values(top)
+    for statement in (statement for statement in script.body if statement.node in kept):
+        statement.writes |= set(LAST_VALUES) & script.mentions
     return [*functions.values(), *[script] * bool(loose)]
 
 
@@ -54,6 +59,17 @@ def nodes_in(node: ast.AST) -> tuple[ast.AST, ...]:
 def top_level(body: list[ast.stmt]) -> list[ast.stmt]:
     """Return the statements of a module, with those under `if __name__ == "__main__"` among them."""
     return [inner for node in body for inner in (node.body if is_main_guard(node) else [node])]  # type: ignore[attr-defined]
+
+
+def cell_values(source: Source, body: list[ast.stmt]) -> list[ast.Expr]:
+    """Return the expressions that end a notebook's cells."""
+    last = {bisect_right(source.cells, node.lineno): node for node in body} if source.cells else {}
+    return [node for node in last.values() if isinstance(node, ast.Expr)]
+
+
+def reads_last_values(body: list[ast.stmt]) -> bool:
+    """Return whether any statement reads `_` or the like without setting it."""
+    return any((free_names(node) - names_in(node, ast.Store)).intersection(LAST_VALUES) for node in body)
 
 
 def is_main_guard(node: ast.stmt) -> bool:

@@ -2,7 +2,6 @@
 
 import ast
 import pickle
-from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,11 +10,14 @@ from gdbridge.errors import GdbridgeError
 from gdbridge.languages.notebooks import RUN
 from gdbridge.languages.outline import Loop, PrintCall, Recording, Source, Staged
 from gdbridge.languages.program import Program
-from gdbridge.languages.python.needed import borrowed, needed
+from gdbridge.languages.python.needed import needed
 from gdbridge.languages.python.parse import (
+    LAST_VALUES,
+    cell_values,
     is_main_guard,
     last_name,
     mentions,
+    reads_last_values,
     top_level,
 )
 from gdbridge.languages.python.printing import PrintLogger, hook
@@ -34,18 +36,20 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
     origins = {**program.helpers, ENTRY: program.source}
     print_calls: list[PrintCall] = []
     marks = Marks()
+    trees = {name: syntax_tree(source) for name, source in origins.items()}
+    _show_cell_values(trees[ENTRY], program)
+    try:
+        kept = needed(program, trees, ENTRY, supplied) if program.helpers or not program.is_script else {}
+    except RecursionError:
+        raise GdbridgeError(f"{program.source.path.name} is nested too deeply to run.") from None
     for name, source in origins.items():
-        tree = syntax_tree(source)
+        tree = trees[name]
         if name.startswith(RUN) and program.is_script:
             tree.body = top_level(tree.body)
-        elif name != ENTRY:
-            body = [node for node in tree.body if not is_main_guard(node)]
-            tree.body = needed(body, borrowed(program) - supplied, frozenset())
-        elif program.is_script:
+        elif name == ENTRY and program.is_script:
             _offer_starting_values(tree, program)
-            _show_cell_values(tree, source)
         else:
-            tree.body = needed(top_level(tree.body), {program.entry.name.partition(".")[0]}, supplied)
+            tree.body = kept[name]
         stem = name.replace(".", "/") + ("/__init__" if source.path.stem == "__init__" else "")
         target = folder / (stem + SUFFIX)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -86,13 +90,17 @@ def _offer_starting_values(tree: ast.Module, program: Program) -> None:
         ]
 
 
-def _show_cell_values(tree: ast.Module, source: Source) -> None:
-    """Make a notebook print the expression that ends each cell, as Jupyter shows it."""
-    last = {bisect_right(source.cells, node.lineno): node for node in tree.body} if source.cells else {}
-    for node in last.values():
-        if isinstance(node, ast.Expr):
-            shown = ast.Starred(hook("shown", node.value), ast.Load())
+def _show_cell_values(tree: ast.Module, program: Program) -> None:
+    """Make a notebook print the expression that ends each cell, as Jupyter shows it, and keep its value in `_`."""
+    keeps = reads_last_values(tree.body)
+    for node in cell_values(program.source, tree.body):
+        if program.is_script:
+            shown = ast.Starred(hook("shown", node.value, ast.Constant(keeps)), ast.Load())
             node.value = ast.copy_location(ast.Call(ast.Name("print", ast.Load()), [shown], []), node)
+        elif keeps:  # as an assignment, so that it is run for a function that needs the value
+            keeping: Any = _code(f"{', '.join(LAST_VALUES)} = __gdbridge__.last_values()", node)
+            keeping.value.args = [node.value]
+            tree.body[tree.body.index(node)] = keeping
 
 
 def _same(one: ast.stmt, other: ast.stmt) -> bool:

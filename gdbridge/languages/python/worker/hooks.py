@@ -72,6 +72,7 @@ class Hooks(io.TextIOBase):
         self._room = printed_limit
         self._recorded: dict[str, _Recorded] = {}
         self._records = 0
+        self._last_values: tuple[Any, ...] = ("", "", "")
 
     def write(self, text: str) -> int:
         if self._room > 0:
@@ -112,9 +113,22 @@ class Hooks(io.TextIOBase):
             self.kept[f"given.{name}"] = numbers.copy()
         return value
 
-    @staticmethod
-    def shown(value: Any) -> list[Any]:
+    def last_values(self, value: Any, depth: int = 1) -> tuple[Any, ...]:
+        """Keep the value that ends a cell in the calling module's `_`, `__` and `___`, and return those three.
+
+        As in IPython, None is not kept, and nothing is once the code has a variable of its own among them.
+        """
+        module, names = sys._getframe(depth).f_globals, ("_", "__", "___")
+        current = tuple(module.get(name, last) for name, last in zip(names, self._last_values))
+        if value is not None and all(a is b for a, b in zip(current, self._last_values)):
+            current = self._last_values = (value, *current[:2])
+        module.update(zip(names, current))
+        return current
+
+    def shown(self, value: Any, keeps: bool) -> list[Any]:
         """Return a list of the value that ends a notebook's cell, if it is data, or else an empty list."""
+        if keeps:
+            self.last_values(value, depth=2)
         return (
             [value]
             if isinstance(value, (int, float, tuple, list, dict))
