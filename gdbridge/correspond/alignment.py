@@ -11,7 +11,7 @@ from gdbridge.correspond.adjusting import Adjuster
 from gdbridge.correspond.closeness import CLOSE, close
 from gdbridge.model.correspondence import Correspondence, OutputLink
 from gdbridge.model.run import Run
-from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sampled, Sparse, Value, is_empty
+from gdbridge.model.value import Array, Formula, Lookup, Opaque, Polynomial, Sampled, Sparse, Value, is_empty
 from gdbridge.names import match_names
 
 # The names by which a person can ignore the text that is printed, the plots of code that prints its results, and the
@@ -112,9 +112,9 @@ class _Walk:
 
     def leaves(self, name: str, pattern: str, a: Value, b: Value) -> Iterator[Numbers | Other]:
         if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-            yield _numbers(name, pattern, a.squeeze(), b.squeeze())
-        elif isinstance(a, Sampled) and isinstance(b, Sampled):
-            yield from self._functions(name, pattern, a, b)
+            yield _numbers(name, pattern, np.asarray(a).squeeze(), np.asarray(b).squeeze())
+        elif isinstance(a, Sampled | Polynomial) and isinstance(b, Sampled | Polynomial):
+            yield from self._functions(name, pattern, _as_function(a, b), _as_function(b, a))
         elif isinstance(a, Opaque | Formula) or isinstance(b, Opaque | Formula):
             is_unlike = not (isinstance(a, Opaque | Formula) and isinstance(b, Opaque | Formula)) and (
                 is_empty(a) or is_empty(b)
@@ -138,7 +138,9 @@ class _Walk:
     def _functions(self, name: str, pattern: str, a: Sampled, b: Sampled) -> Iterator[Numbers | Other]:
         tables = [_sample_table(each) for each in (a, b)]
         if tables[0] is None or tables[1] is None or not np.array_equal(a.points, b.points):
-            unusable = Opaque("a function that gives no numbers of one size for a number")
+            failure = (a if tables[0] is None else b).failure
+            why = f"The first call that fails gives: {' '.join(failure.split()).rstrip('.')}." * bool(failure)
+            unusable = Opaque("a function that gives no numbers of one size for a number", why)
             yield Other(name, "opaque", *((unusable, b) if tables[0] is None else (a, unusable)))
         else:
             yield Numbers(f"{name}(x)", f"{pattern}(x)", tables[0].squeeze(), tables[1].squeeze(), a.points)
@@ -171,6 +173,15 @@ class _Walk:
                 yield from self.leaves(f"{name}{{{i + 1}}}", f"{pattern}{{:}}", *entries)
         else:
             yield Other(name, "unlike", a, b)
+
+
+@np.errstate(all="ignore")
+def _as_function(value: Sampled | Polynomial, other: Sampled | Polynomial) -> Sampled:
+    """Return a polynomial's values at the points of the function that it meets, and a function as it is."""
+    if isinstance(value, Sampled):
+        return value
+    assert isinstance(other, Sampled)
+    return Sampled(other.points, tuple(np.polyval(np.asarray(value).ravel(), other.points)[:, None]))
 
 
 def _sample_table(function: Sampled) -> Array | None:

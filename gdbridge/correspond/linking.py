@@ -19,6 +19,8 @@ from gdbridge.execution.side import Side, together
 from gdbridge.languages import usage
 from gdbridge.model.case import Case, Inputs, Kinds, step_count
 from gdbridge.model.correspondence import Basis, Calling, Correspondence, Pins
+from gdbridge.model.run import Run
+from gdbridge.model.value import Sampled
 
 _TRIAL_CASES = 3
 _TRIAL_STEPS = 30
@@ -59,6 +61,11 @@ def both_plain(sides: Sequence[Side], cases: Sequence[Case]) -> Runs:
 
 def ended_well(runs: Runs) -> Runs:
     return [pair for pair in runs if not (pair[0].error or pair[1].error)]
+
+
+def _returns_failing(run: Run) -> bool:
+    """Return whether a run gives a function that fails wherever it is called."""
+    return any(isinstance(value, Sampled) and value.always_fails for value in run.outputs.values())
 
 
 @dataclass(eq=False)
@@ -224,7 +231,7 @@ class Linker:
     def _callings(self, side: Side, turn: int, cases: list[Case], conventions: Collection[str]) -> Iterator[Calling]:
         """Yield the callings to try: other forms, then shifted indices and other orders in the commonest forms."""
         program, kinds = side.program, self._kinds
-        usual, fails = side.calling.bindings, any(run.error for run in side.plain(cases))
+        usual, fails = side.calling.bindings, any(run.error or _returns_failing(run) for run in side.plain(cases))
         yield from other_forms(program, usual, kinds, fails, conventions)
         changes = []
         if "zero-based" in conventions and turn == 1 and not program.is_script:

@@ -13,7 +13,8 @@ two numbers, and text is UTF-8 bytes. Any other value is a list of its own, and 
     TYPED    the name of the type, the sizes, and the elements as a column
     SPARSE   the sizes, the places of the stored elements, and those elements
     INTEGERS the sizes, and the elements in hexadecimal digits, for those that a double cannot hold
-    SAMPLED  the points, and the list of a function's values there
+    SAMPLED  the points, the list of a function's values there, and the first error
+    POLYNOMIAL its coefficients
 """
 
 from __future__ import annotations
@@ -25,12 +26,13 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
-from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sampled, Sparse, Value
+from gdbridge.model.value import Array, Formula, Lookup, Opaque, Polynomial, Sampled, Sparse, Value
 
 if TYPE_CHECKING:
     from typing import TypeAlias
 
 ABSENT, REAL, COMPLEX, TEXT, OPAQUE, FORMULA, NONE, LIST, RECORD, TYPED, SPARSE, INTEGERS, LOOKUP, SAMPLED = range(14)
+POLYNOMIAL = SAMPLED + 1
 TYPES = {"double": "float64", "single": "float32", "logical": "bool"}
 TYPES |= {name: name for bits in (8, 16, 32, 64) for name in (f"int{bits}", f"uint{bits}")}
 _OCTAVE_TYPE = {numpy: octave for octave, numpy in TYPES.items()} | {"complex128": "double"}
@@ -131,8 +133,11 @@ def _composed(kind: int, parts: list[Any]) -> Value:
         sizes, places, numbers = parts
         rows, columns = _shape(sizes)
         return Sparse((rows, columns), places.astype(np.int64).reshape(numbers.size), numbers.ravel())
-    if layout == (SAMPLED, np.ndarray, tuple) and parts[0].size == len(parts[1]):
-        return Sampled(parts[0].ravel(), parts[1])
+    if layout == (SAMPLED, np.ndarray, tuple, str) and parts[0].size == len(parts[1]):
+        return Sampled(parts[0].ravel(), *parts[1:])
+    if layout == (POLYNOMIAL, np.ndarray):
+        coefficients: Array = parts[0].view(Polynomial)
+        return coefficients
     if layout == (INTEGERS, np.ndarray, str):
         sizes, digits = parts
         return np.array([int(word, 16) for word in digits.split()], object).reshape(_shape(sizes), order="F")
@@ -223,6 +228,8 @@ def _encode_list(items: Items) -> list[Array]:
 
 def _encode(item: Value | Absent) -> tuple[tuple[int, ...], Array | None]:
     """Return an item's head and its elements."""
+    if isinstance(item, Polynomial):
+        return _nested(POLYNOMIAL, [np.asarray(item)])
     if isinstance(item, np.ndarray):
         if item.ndim <= 2 and item.dtype == np.float64:
             return (REAL, *item.shape, 1, 1)[:3], item.ravel(order="F")
@@ -244,7 +251,7 @@ def _encode(item: Value | Absent) -> tuple[tuple[int, ...], Array | None]:
     if isinstance(item, Mapping):
         return _nested(RECORD, [*item, *item.values()])
     if isinstance(item, Sampled):
-        return _nested(SAMPLED, [item.points, item.values])
+        return _nested(SAMPLED, [item.points, item.values, item.failure])
     if isinstance(item, Sparse):
         return _nested(SPARSE, [np.array(item.shape, float), item.places.astype(float), item.numbers])
     return (NONE if item is None else ABSENT, 0, 0), None

@@ -53,8 +53,9 @@ def other_checks(found: Aligned, runs: Sequence[Run], labels: Sequence[str]) -> 
             yield _missing(other, subject, runs, labels)
         elif kind == "opaque":
             label, value = (labels[0], a) if isinstance(a, Opaque) else (labels[1], b)
-            message = f"{subject} is {kind_in_words(value)} from {label}, which cannot be compared. {_ignore(name)}"
-            yield Check(name, "undecided", message)
+            message = f"{subject} is {kind_in_words(value)} from {label}, which cannot be compared."
+            why = [value.why] if isinstance(value, Opaque) and value.why else []
+            yield Check(name, "undecided", " ".join([message, *why, _ignore(name)]))
         elif kind == "text" and a == b:
             yield Check(name, "agrees")
         elif kind != "extra":

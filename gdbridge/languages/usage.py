@@ -9,7 +9,7 @@ from typing import Literal
 from gdbridge.languages.loops import counters
 from gdbridge.languages.outline import Routine, walk
 from gdbridge.languages.program import Program
-from gdbridge.languages.python.parse import last_name, module_of, nodes_in
+from gdbridge.languages.python.parse import free_names, last_name, module_of, names_in, nodes_in
 
 _FRAME_NAMES = {"iloc", "loc", "values", "to_numpy", "DataFrame", "columns", "apply", "iterrows"}
 _MATRIX_NAMES = {"matrix", "mat", "asmatrix", "bmat", "matlib", "A1", "getA", "getA1"}
@@ -77,12 +77,17 @@ def _own_bounds(routine: Routine) -> set[str]:
 
 
 def subscripts(program: Program) -> set[str]:
-    """Return the entry's variables that index an array."""
+    """Return the entry's variables that index an array, there or in a function that it defines."""
     statements = list(walk(program.entry.body))
     # In Octave f(x) may be a call, so there only an array that is assigned to is known to be one.
     arrays = {name for s in statements for name in s.parts} if program.language == "octave" else None
     uses = (use for s in statements for use in (*s.parts.items(), *s.indexed.items()))
-    return {name for array, index in uses if array and (arrays is None or array in arrays) for name in index}
+    found = {name for array, index in uses if array and (arrays is None or array in arrays) for name in index}
+    entry = program.entry.node if program.language == "python" else None
+    for inner in (n for n in (nodes_in(entry)[1:] if entry else ()) if isinstance(n, ast.FunctionDef)):
+        indices = (names_in(n.slice) for n in nodes_in(inner) if isinstance(n, ast.Subscript))
+        found |= set().union(*indices) & free_names(inner)
+    return found
 
 
 def counts(program: Program) -> set[str]:

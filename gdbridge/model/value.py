@@ -42,6 +42,15 @@ class Sampled:
 
     points: Array
     values: tuple[Value, ...]
+    failure: str = ""  # the error of the first call that failed
+
+    @property
+    def always_fails(self) -> bool:
+        return bool(self.failure) and all(map(is_empty, self.values))
+
+
+class Polynomial(np.ndarray):
+    """The coefficients of an np.poly1d, which stands for that vector and for a function alike."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,7 @@ class Opaque:
     """A value that cannot be compared. `what` describes it, as in "a function"."""
 
     what: str
+    why: str = ""  # a sentence that says more
 
 
 A_FUNCTION = Opaque("a function")

@@ -72,3 +72,24 @@ def test_steps_are_found_where_another_method_takes_them(write):
     model = edited(ESTIMATOR, update, "self._step(X, y)") + f"    def _step(self, X, y):\n        {update}\n"
     result = gdbridge.check(write("model.py", model), case="three-points").results[0]
     assert result.steps["theta"].candidate.rows[1] == pytest.approx([0.8 / 3, 1.1 / 3])
+
+
+@pytest.mark.parametrize(
+    ("constructor", "value"),
+    [
+        ("(self, **more):\n        super().__init__(**more)", 7),
+        ("(self, *given, **more):\n        Middle.__init__(self, *given, **more)", 7),
+        ("(self, a, **more):\n        Base.__init__(self, 3 * a, **more)", 19),
+        ("(self, **more):\n        super().__init__(b=5, **more)", 11),
+    ],
+)
+def test_settings_reach_a_base_class_through_kwargs(write, constructor, value):
+    model = (
+        "class Base:\n    def __init__(self, a=0, b=0):\n        self.a, self.b = a, b\n"
+        "class Middle(Base):\n    def __init__(self, **more):\n        super().__init__(**more)\n"
+        f"class Line(Middle):\n    def __init__{constructor}\n"
+        "    def at(self, x):\n        return self.a * x + self.b\n"
+    )
+    pair = write("f.m", "function y = f(a, b, x)\ny = a * x + b;\nend"), write("line.py", model)
+    (result,) = gdbridge.compare(*pair, inputs={"a": 1.5, "b": 1, "x": 4}).results
+    assert (result.verdict, result.outputs["y"][1]) == ("match" if value == 7 else "differ", value)

@@ -103,3 +103,44 @@ def test_returned_functions_are_compared_in_and_around_the_inputs(compared, octa
 def test_the_point_at_which_functions_differ_is_named(compared):
     pair = "function p = work(c)\np = @(t) c * t;\nend", "def work(c):\n    return lambda t: c * t + 1"
     assert compared(*pair, {"c": 2}).results[0].message.startswith("Output p(0.274): 0.5480 from the Octave")
+
+
+@pytest.mark.parametrize(
+    ("octave", "python", "verdict"),
+    [
+        ("@(t) polyval(c, t)", "np.poly1d(c)", "match"),
+        ("@(t) polyval(c, t)", "np.poly1d(c[::-1])", "differ"),
+        ("@(t) polyval(c, t)", "c", "differ"),
+        ("c", "np.poly1d(c)", "match"),
+        ("c", "np.poly1d(c) + 1", "differ"),
+        ("@(t) c(1)", "np.poly1d(c).deriv()", "match"),
+        ("struct('f', {{@(t) t, @(t) polyval(c, t)}})", "{'f': [np.poly1d([1, 0]), np.poly1d(c)]}", "match"),
+        ("struct('f', [1 0; c])", "{'f': [np.poly1d([1, 0]), np.poly1d(c)]}", "match"),
+        ("@(s, t) s - c(1) * t", "np.vectorize(lambda s, t: s - c[0] * t)", "match"),
+        ("@(s, t) s - c(1) * t", "np.vectorize(lambda t, s: s - c[0] * t)", "differ"),
+        ("@(s, t) s - c(1) * t", "lambda *a: a[0] - c[0] * a[1]", "match"),
+        ("@atan2", "np.arctan2", "match"),
+        ("@(varargin) varargin{1} - varargin{2}", "lambda s, t: s - t", "match"),
+    ],
+)
+def test_polynomials_and_wrapped_functions(compared, octave, python, verdict):
+    pair = f"function p = work(c)\np = {octave};\nend", f"import numpy as np\ndef work(c):\n    return {python}"
+    assert compared(*pair, {"c": "[2 3]"}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("octave", "python", "says"),
+    [("absent(t)", "t", "gives: 'absent' undefined."), ("t", "absent(t)", "gives: NameError: name 'absent'")],
+)
+def test_a_function_that_always_fails_gives_its_first_error(compared, octave, python, says):
+    pair = f"function p = work(c)\np = @(t) c * {octave};\nend", f"def work(c):\n    return lambda t: c * {python}"
+    (result,) = compared(*pair, {"c": 1.5}).results
+    assert result.verdict == "unsure"
+    assert says in result.message
+
+
+@pytest.mark.parametrize("value", ["0 if x < 0 else v[j] * x", "max(x, 0) * sum(v[i] for i in range(j, j + 1))"])
+def test_a_returned_function_gets_its_indices_as_integers(compared, value):
+    octave = "function p = work(v, j)\np = @(x) v(j + 1) * max(x, 0);\nend"
+    python = f"def work(v, j):\n    def p(x):\n        return {value}\n    return p"
+    assert compared(octave, python, {"v": "[1.5 2.5 4]", "j": 2}).verdict == "match"

@@ -16,10 +16,10 @@ def methods_as_functions(top: Sequence[ast.stmt]) -> Iterator[ast.FunctionDef]:
     for name, definition in classes.items():
         members = list(_members(definition, classes))
         methods = {node.name: node for node in members if isinstance(node, ast.FunctionDef)}
-        settings = _parameters(methods["__init__"]) if "__init__" in methods else _fields(definition, members)
+        settings = _taken(methods["__init__"], members) if "__init__" in methods else _fields(definition, members)
         for method in methods.values():
             decorators = {ast.unparse(node) for node in method.decorator_list}
-            own = _parameters(method, has_owner="staticmethod" not in decorators)
+            own = _parameters(method, has_owner=False) if "staticmethod" in decorators else _taken(method, members)
             given = {} if decorators & {"staticmethod", "classmethod"} else settings
             # Data that the constructor must have comes first, and its settings last.
             every = (
@@ -38,6 +38,24 @@ def _members(definition: ast.ClassDef, classes: Mapping[str, ast.ClassDef]) -> I
         if isinstance(base, ast.Name) and base.id in others:
             yield from _members(others[base.id], others)
     yield from definition.body
+
+
+def _taken(method: ast.FunctionDef, members: list[ast.stmt]) -> dict[str, ast.expr | None]:
+    """Return a method's parameters, with those of the method that it overrides if it passes its **kwargs on to that."""
+    own, kwargs = _parameters(method), method.args.kwarg
+    earlier = members[: members.index(method)]
+    overridden = [node for node in earlier if isinstance(node, ast.FunctionDef) and node.name == method.name]
+    for call in ast.walk(method) if kwargs and overridden else ():
+        match call:
+            case ast.Call(func=ast.Attribute(attr=method.name, value=base), keywords=keywords) if kwargs and any(
+                keyword.arg is None and ast.unparse(keyword.value) == kwargs.arg for keyword in keywords
+            ):
+                # Base.__init__(self, ...) names the object, which super().__init__(...) does not.
+                filled = sum(not isinstance(each, ast.Starred) for each in call.args) - isinstance(base, ast.Name)
+                rest = list(_taken(overridden[-1], earlier).items())[max(filled, 0) :]
+                fixed = {*own, *(keyword.arg for keyword in keywords)}
+                return own | {name: default for name, default in rest if name not in fixed}
+    return own
 
 
 def _parameters(method: ast.FunctionDef, has_owner: bool = True) -> dict[str, ast.expr | None]:

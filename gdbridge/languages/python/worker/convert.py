@@ -17,10 +17,11 @@ from gdbridge.execution import wire
 from gdbridge.languages.python.worker import placeholders
 from gdbridge.languages.python.worker.channel import channel
 from gdbridge.languages.python.worker.functions import OctaveFunction
-from gdbridge.model.value import EXACT_LIMIT, Array, Formula, Opaque, Sampled, Sparse, Value, is_whole
+from gdbridge.model.value import EXACT_LIMIT, Array, Formula, Opaque, Polynomial, Sampled, Sparse, Value, is_whole
 
 _SHAPES: dict[str, Any] = {"flat": -1, "column": (-1, 1), "row": (1, -1)}
 _DEPTH_LIMIT = 50
+_ARGUMENT_LIMIT = 4  # that are tried on a function that does not say how many it takes, as in gdbridge_sample.m
 _DENSE_LIMIT = 1_000_000  # elements; a larger sparse matrix stays sparse
 _ITERATOR_LIMIT = 10_000_000
 
@@ -136,6 +137,10 @@ def as_value(value: Any, depth: int = 0, consume: bool = True, points: Array | N
         return value and str(value)
     if depth > _DEPTH_LIMIT:
         raise RecursionError(f"a result is nested more than {_DEPTH_LIMIT} deep, or holds itself")
+    if isinstance(value, np.poly1d) and (array := as_numbers(value.coeffs)) is not None and array.dtype != object:
+        return array.copy().view(Polynomial)
+    if isinstance(value, (list, tuple)) and value and isinstance(value[0], np.poly1d):
+        return entries(value)
     if (array := as_numbers(value)) is not None:
         return array.copy() if array is value else array
     if callable(value) and points is not None:
@@ -167,19 +172,39 @@ def as_value(value: Any, depth: int = 0, consume: bool = True, points: Array | N
 
 
 def _sampled(function: Any, points: Array) -> Sampled:
-    """Return a function's values at the points. A further argument takes the points one further on."""
-    count = 1
-    with contextlib.suppress(TypeError, ValueError):  # a built-in function does not say
-        parameters = inspect.signature(function).parameters.values()
-        count = sum(each.default is each.empty and each.kind <= each.VAR_POSITIONAL for each in parameters)
+    """Return a function's values at the points, with the fewest arguments for which it has any."""
+    tried = []
+    for count in _argument_counts(function):
+        tried.append(_sampled_with(count, function, points))
+        if not tried[-1].always_fails:
+            return tried[-1]
+    return tried[0]
+
+
+def _argument_counts(function: Any) -> range:
+    """Return the numbers of arguments that a function may take. One with *args, or a built-in one, does not say."""
+    needed, is_open = 0, True
+    with contextlib.suppress(TypeError, ValueError):
+        inner = function.pyfunc if isinstance(function, np.vectorize) else function
+        parameters = inspect.signature(inner).parameters.values()
+        needed = sum(each.default is each.empty and each.kind < each.VAR_POSITIONAL for each in parameters)
+        is_open = any(each.kind == each.VAR_POSITIONAL for each in parameters)
+    return range(max(needed, 1), max(needed, _ARGUMENT_LIMIT) + 1) if is_open else range(needed, needed + 1)
+
+
+def _sampled_with(count: int, function: Any, points: Array) -> Sampled:
+    """Return a function's values for so many arguments. A further argument takes the points one further on."""
     values: list[Value] = [None] * len(points)
+    failure = ""
     for k in range(len(points)):
         given = points.take(range(k, k + count), mode="wrap")
         for arguments in (given, given[:, None]):  # it may take only arrays
-            with contextlib.suppress(Exception):
+            try:
                 values[k] = as_value(function(*arguments))
                 break
-    return Sampled(points, tuple(values))
+            except Exception as error:
+                failure = failure or f"{type(error).__name__}: {str(error)[:400]}"
+    return Sampled(points, tuple(values), failure)
 
 
 def _sparse(matrix: Any) -> Value:

@@ -19,10 +19,9 @@ class MethodCall:
 
     def __call__(self, **arguments: Any) -> Any:
         if not isinstance(inspect.getattr_static(self._owner, self._name), (staticmethod, classmethod)):
-            self._owner = self._owner(**_taken_by(self._owner, arguments))
+            self._owner = self._owner(**_taken_by(self._owner, "__init__", arguments))
             self._constructed = self._attributes()
-        method = getattr(self._owner, self._name)
-        return method(**_taken_by(method, arguments))
+        return getattr(self._owner, self._name)(**_taken_by(self._owner, self._name, arguments))
 
     def _attributes(self) -> dict[str, Value]:
         public = (name for name in getattr(self._owner, "__dict__", ()) if not name.startswith("__"))
@@ -38,6 +37,13 @@ class MethodCall:
         }
 
 
-def _taken_by(function: Any, arguments: dict[str, Any]) -> dict[str, Any]:
-    parameters = inspect.signature(function).parameters
-    return {name: value for name, value in arguments.items() if name in parameters}
+def _taken_by(owner: Any, method: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Return the arguments that a method names, or that its **kwargs can pass on to a method that it overrides."""
+    names: set[str] = set()
+    for base in (owner if isinstance(owner, type) else type(owner)).__mro__[:-1]:
+        if method in vars(base):
+            parameters = inspect.signature(getattr(base, method)).parameters
+            names.update(parameters)
+            if not any(each.kind == each.VAR_KEYWORD for each in parameters.values()):
+                break
+    return {name: value for name, value in arguments.items() if name in names}
