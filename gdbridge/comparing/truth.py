@@ -67,7 +67,8 @@ def _pins(authority: Side, side: Side, case: Case, pair: Comparison, loaded: Loa
     pins = said if pair.reference.declared else replace(own, ignore=(*said.ignore, *own.ignore))
     unanswered = [name for name, value in authority.plain([case])[0].outputs.items() if value is NOT_GIVEN]
     accept = said.accept | pair.correspondence.conventions
-    return replace(pins, accept=accept, ignore=(*pins.ignore, *unanswered), map=pins.map * (side is pair.candidate))
+    maps = (*pins.map, *pair.correspondence.guesses) * (side is pair.candidate)
+    return replace(pins, accept=accept, ignore=(*pins.ignore, *unanswered), map=maps)
 
 
 def _merged(result: Result, first: Result | None, second: Result | None, comparison: Comparison) -> Result:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from gdbridge.correspond.alignment import PLOTS, WORDS
 from gdbridge.correspond.linking import both_plain, ended_well
-from gdbridge.correspond.pins import outputs_called, spelled
-from gdbridge.correspond.results import field_names, fields_called
+from gdbridge.correspond.pins import field_names, fields_called, maps_of, outputs_called, spelled
 from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.definition import Exercise, course
 from gdbridge.judge.comparison import Comparison
@@ -34,7 +33,7 @@ def refuse_unknown_pins(comparison: Comparison, pins: Pins, origin: str) -> None
     for name in pins.ignore:
         if name not in (WORDS, PLOTS) and not any(_is_result(name, own) for own in runs):
             raise GdbridgeError(f"{origin}ignore {name}: there is no such result. {closest(name, _results(runs[0]))}")
-    for names in pins.map:
+    for names, _ in maps_of(pins):
         programs = [side.program for side in comparison.sides]
         parameters = [[*program.parameters, *program.globals] for program in programs]
         parameters[0] += comparison.kinds

@@ -27,7 +27,7 @@ class Adjuster:
 
     def _adjusted(self, adjustment: Adjustment, own: Array, other: Array) -> Array:
         match adjustment.convention:
-            case "zero-based":
+            case "zero-based" | "offset":
                 # -1 for "not found" may be the same on both sides.
                 return np.where((own == -1) & (other == -1), own, own + 1) if own.shape == other.shape else own + 1
             case "transposed":

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -99,9 +99,30 @@ def followed(
     if link.reference.is_in(reference):
         name, value = str(link.reference), link.reference.of(reference)
         if link.candidate.is_in(candidate):
-            yield from _Walk(fields, waived).leaves(name, name, value, link.candidate.of(candidate))
+            other = link.candidate.of(_drawn_alike(link, reference, candidate))
+            yield from _Walk(fields, waived).leaves(name, name, value, other)
         elif any(map(reference.is_result, link.reference.names)):
             yield Other(name, "missing", value)
+
+
+def _drawn_alike(link: OutputLink, reference: Run, candidate: Run) -> Run:
+    """Return the candidate's run with a link's curves drawn from the same end as the reference's: the same picture."""
+    ours, theirs = (
+        [direction for name in part.names if name in run.origins for direction in run.origins[name].directions]
+        for part, run in ((link.reference, reference), (link.candidate, candidate))
+    )
+    turns = [a * b < 0 for a, b in zip(ours, theirs, strict=False)]
+    if len(ours) != len(theirs) or not any(turns):
+        return candidate
+    outputs, pending = dict(candidate.outputs), iter(turns)
+    for name in (
+        name for name in link.candidate.names if name in candidate.origins and candidate.origins[name].directions
+    ):
+        value: Any = outputs[name]
+        rows = value if candidate.origins[name].times > 1 else [value]
+        curves = tuple(row[::-1] if next(pending, False) else row for row in rows)
+        outputs[name] = curves if isinstance(value, tuple) else np.array(curves).squeeze()
+    return replace(candidate, outputs=outputs)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, permutations
 
+from gdbridge.correspond.pins import maps_of
 from gdbridge.errors import GdbridgeError
 from gdbridge.languages import usage
 from gdbridge.languages.program import Program
@@ -61,12 +62,12 @@ def bindings(program: Program, inputs: Inputs, pins: Pins | None = None) -> tupl
 
 def _mapped(program: Program, inputs: Inputs, pins: Pins) -> Iterator[Binding]:
     known = {*program.parameters, *program.globals}
-    for given, names in pins.map:
+    for (given, names), offset in maps_of(pins):
         if set(given) <= inputs.kinds.keys() and set(names) <= known:
             known -= set(names)
             for i, name in enumerate(names):
                 is_outer = program.is_script or name not in program.parameters
-                yield Binding(name, given, "map", outer=is_outer, element=i if len(names) > 1 else None)
+                yield Binding(name, given, "map", outer=is_outer, element=i if len(names) > 1 else None, shift=-offset)
 
 
 def _by_name(names: Sequence[str], given: Sequence[str], outer: bool) -> list[Binding]:

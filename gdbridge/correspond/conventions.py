@@ -3,6 +3,7 @@
 This search looks at values, so what it finds is only proposed, unless a person has accepted the convention.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +15,8 @@ import numpy as np
 from gdbridge.correspond.adjusting import Adjuster
 from gdbridge.correspond.alignment import Numbers, followed
 from gdbridge.correspond.closeness import close
-from gdbridge.model.correspondence import Adjustment, OutputLink
+from gdbridge.languages.octave.positions import Role
+from gdbridge.model.correspondence import GUESS, OFFSET, Adjustment, OutputLink
 from gdbridge.model.run import Run
 from gdbridge.model.value import Array, Opaque, is_whole
 
@@ -29,12 +31,18 @@ class Scope:
     conventions: Collection[str] = ()
     from_zero: int = 1  # the side that would count from 0
     is_history: Callable[[OutputLink], bool] = lambda link: True
-    is_index: Callable[[OutputLink, str], bool] = lambda link, pattern: True
+    role: Callable[[OutputLink, str], Role] = lambda link, pattern: "position"
+    offsets: Mapping[str, int] = field(default_factory=dict)  # of the outputs and fields that a person has mapped so
     decompositions: Collection[str] = ()
     state_paths: Collection[str] = ()  # paths whose last entry the candidate returns as an output of its own
     tolerance: tuple[float, float] | None = None
     fields: Mapping[str, str] = field(default_factory=dict)
     waived: Mapping[str, str] = field(default_factory=dict)
+
+    def offset(self, pattern: str) -> tuple[Adjustment, ...]:
+        """Return the adjustment that a person's map makes to an array, if one does."""
+        offset = self.offsets.get(pattern) or self.offsets.get(re.split(r"[,{]", pattern)[0])
+        return (Adjustment(OFFSET, int(offset > 0)),) if offset else ()
 
     def close(self, a: Array, b: Array) -> bool:
         if self.tolerance and a.shape == b.shape:
@@ -66,13 +74,13 @@ def tried(link: OutputLink, runs: Runs, scope: Scope) -> Trial:
                 shares.append((is_alike, leaf.kind in ("text", "opaque", "integers")))
     chosen: dict[str, tuple[Adjustment, ...]] = {}
     for pattern, sample in samples.items():
-        adjustments: tuple[Adjustment, ...] = ()
-        best = _shares(sample, (), scope)
+        adjustments = given = scope.offset(pattern)
+        best = _shares(sample, given, scope)
         for option in _options(link, pattern, sample, scope) if best[0] < 1 and scope.conventions else ():
-            found = _shares(sample, option, scope)
+            found = _shares(sample, (*option, *given), scope)
             # Fitting better is reason enough only where the shapes demand an adjustment.
-            if found > best and (found[0] > best[0] or not _has(option, "zero-based")):
-                best, adjustments = found, option
+            if found > best and (found[0] > best[0] or not _shifts(option)):
+                best, adjustments = found, (*option, *given)
                 if best[0] == 1:
                     break
         shares.append(best)
@@ -81,8 +89,8 @@ def tried(link: OutputLink, runs: Runs, scope: Scope) -> Trial:
     return Trial(float(agreeing), float(fitting), chosen)
 
 
-def _has(adjustments: Sequence[Adjustment], convention: str) -> bool:
-    return any(adjustment.convention == convention for adjustment in adjustments)
+def _shifts(adjustments: Sequence[Adjustment]) -> bool:
+    return any(adjustment.convention in ("zero-based", OFFSET) for adjustment in adjustments)
 
 
 def _shares(sample: _Sample, adjustments: Sequence[Adjustment], scope: Scope) -> tuple[float, float]:
@@ -108,13 +116,12 @@ def _options(link: OutputLink, pattern: str, sample: _Sample, scope: Scope) -> I
         # A log that is taken before each step keeps the start in place of the end.
         cuts += [Adjustment("history-start", 0, 0, (None, -1))] * (pattern in scope.state_paths)
     from_one = arrays[1 - scope.from_zero]
-    shifts = [Adjustment("zero-based", scope.from_zero)] * (
-        all(is_whole(a) and a.min(initial=0) >= -1 for a in from_one) and scope.is_index(link, pattern)
-    )
+    is_open = all(is_whole(a) and a.min(initial=0) >= -1 for a in from_one) and not scope.offset(pattern)
+    role = scope.role(link, pattern) if is_open else "count"
+    shifts = [Adjustment("zero-based" if role == "position" else OFFSET, scope.from_zero)] * (role != "count")
     signs = [Adjustment("column-signs")] * all(has_free_signs(a, scope) for a in arrays[0])
-    groups = [
-        [None, *(a for a in group if a.convention in scope.conventions)] for group in (layouts, cuts, shifts, signs)
-    ]
+    allowed = {*scope.conventions, *[OFFSET] * (GUESS in scope.conventions)}
+    groups = [[None, *(a for a in group if a.convention in allowed)] for group in (layouts, cuts, shifts, signs)]
     options = [tuple(filter(None, combination)) for combination in product(*groups)]
     yield from sorted(options, key=len)[1:]
 

@@ -41,8 +41,14 @@ def other_forms(
         yield from callings(layouts, "array", convention="row-vectors") * bool("row-vectors" in conventions and vectors)
         return
     yield from callings(layouts, "array")
+    # A function that Octave works out gets a 1-D array as a column. One written for rows may take that and broadcast.
+    functions = [binding.name for binding in bindings if kinds[binding.input] == "formula"]
+    for names in filter(None, dict.fromkeys([tuple(functions), *((name,) for name in functions)])):
+        yield from callings([layouts[0] | dict.fromkeys(names, "row")], "array")
     if usual_fails:
-        yield from callings(layouts[:2], "array", whole=True) + callings(layouts[:1], "integers", whole=True)
+        yield from callings(layouts[:2], "array", whole=True)
+        yield from callings([layout for layout in layouts if "row" not in layout.values()], "integers", whole=True)
+        yield from callings(layouts[2:3], "integers", whole=True)
     if usual_fails or not usage.imports(program, "numpy"):
         yield from callings(layouts[:1], "list")
     if usage.uses_frames(program) or (usual_fails and usage.imports(program, "pandas")):

@@ -1,7 +1,7 @@
 """Telling indices and labels from other whole numbers, so that `zero-based` hides no value that is off by one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,8 @@ import numpy as np
 from gdbridge.correspond.closeness import close
 from gdbridge.execution.side import Side
 from gdbridge.languages import usage
-from gdbridge.languages.octave.positions import is_position
+from gdbridge.languages.octave.positions import Role, role_of
+from gdbridge.languages.octave.subscripts import used_as_subscripts
 from gdbridge.model.case import Case
 from gdbridge.model.correspondence import OutputLink
 from gdbridge.model.run import Run
@@ -20,8 +21,8 @@ _NUDGE = 1e-6
 _JUMP = 1e-3
 
 
-def is_index(link: OutputLink, pattern: str, sides: Sequence[Side], runs: Sequence[Run]) -> bool:
-    """Return whether the Octave's code shows that a linked array holds positions. `pattern` names it in the output."""
+def output_role(link: OutputLink, pattern: str, sides: Sequence[Side], runs: Sequence[Run]) -> Role:
+    """Return what the Octave's code shows a linked array to hold. `pattern` names it in the output."""
     which = int(sides[0].program.language != "octave")
     program, run, part = sides[which].program, runs[which], (link.reference, link.candidate)[which]
     labels = {
@@ -31,12 +32,13 @@ def is_index(link: OutputLink, pattern: str, sides: Sequence[Side], runs: Sequen
     }
     fields = re.findall(r"\.[A-Za-z]\w*", pattern.removeprefix(str(link.reference)))
     path = "".join([f".{part.field}"] * bool(part.field) + fields)
+    roles: set[Role] = set()
     for name in part.names:
         routine, source = run.origins[name].expression if name in run.origins else ("", "")
         source = source or (run.variable_of(name) if name.isidentifier() else "")
-        if program.language == "octave" and source and is_position(program, routine, source + path, labels):
-            return True
-    return False
+        is_readable = program.language == "octave" and source
+        roles.add(role_of(program, routine, source + path, labels) if is_readable else "count")
+    return roles.pop() if len(roles) == 1 else "either"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,18 +48,36 @@ class Labels:
     reference: Side
     case: Case
 
-    def could_be_labels(self) -> list[str]:
-        """Return the inputs that hold only whole numbers and are no size or number of steps."""
-        program = self.reference.program
-        sizes = usage.bounds(program) - usage.subscripts(program)
-        steps = {binding.input for binding in self.reference.calling.bindings if binding.name in sizes}
-        whole = [
-            name for name, value in self.case.arrays.items() if value.size and is_whole(value) and value.min() >= 0
-        ]
-        return [name for name in whole if name not in steps or self.case.arrays[name].size > 1]
+    def role(self, name: str) -> Role:
+        """Return what an input is. One number may be a count though it must be whole, so the code has to tell."""
+        if name not in self._nudged or not self._jumps(name):
+            return "count"
+        is_position = self.case.arrays[name].size > 1 or name in self._subscripts - self._bounds
+        return "position" if is_position else "either"
 
-    def is_label(self, name: str) -> bool:
-        """Return whether an input is an index or a label: nudged, it stops the reference or makes its results jump."""
+    def could_be_labels(self) -> list[str]:
+        """Return the inputs that hold only whole numbers and are no mere size or number of steps."""
+        return [
+            name
+            for name, value in self.case.arrays.items()
+            if value.size and is_whole(value) and value.min() >= 0
+            if value.size > 1 or name not in self._bounds - self._subscripts
+        ]
+
+    @cached_property
+    def _bounds(self) -> set[str]:
+        return self._inputs(usage.bounds(self.reference.program))
+
+    @cached_property
+    def _subscripts(self) -> set[str]:
+        program = self.reference.program
+        return self._inputs(used_as_subscripts(program) if program.language == "octave" else usage.subscripts(program))
+
+    def _inputs(self, variables: Collection[str]) -> set[str]:
+        return {binding.input for binding in self.reference.calling.bindings if binding.name in variables}
+
+    def _jumps(self, name: str) -> bool:
+        """Return whether a nudge of an input stops the reference or makes its results jump."""
         plain, nudged = self.reference.plain([self.case])[0], self._nudged[name]
         pairs = zip(floats_in(plain.outputs), floats_in(nudged.outputs), strict=False)
         return bool(nudged.error and not nudged.fatal) or any(not close(a, b, _JUMP) for a, b in pairs)

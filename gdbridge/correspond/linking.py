@@ -13,12 +13,13 @@ from gdbridge.correspond.arguments import bindings, other_orders
 from gdbridge.correspond.conventions import Runs, Scope
 from gdbridge.correspond.forms import other_forms, usual_form
 from gdbridge.correspond.histories import is_history
-from gdbridge.correspond.indices import Labels, is_index
+from gdbridge.correspond.indices import Labels, output_role
+from gdbridge.correspond.pins import with_offset
 from gdbridge.correspond.results import Linked, link_results
 from gdbridge.execution.side import Side, together
 from gdbridge.languages import usage
 from gdbridge.model.case import Case, Inputs, Kinds, step_count
-from gdbridge.model.correspondence import Basis, Calling, Correspondence, Pins
+from gdbridge.model.correspondence import GUESS, Basis, Binding, Calling, Correspondence, Pins
 
 _TRIAL_CASES = 3
 _TRIAL_STEPS = 30
@@ -61,6 +62,17 @@ def ended_well(runs: Runs) -> Runs:
     return [pair for pair in runs if not (pair[0].error or pair[1].error)]
 
 
+def _furthest(failing: Sequence[Side], case: Case) -> Side:
+    """Return the calling in which code runs the most statements before it fails, or the first of several such.
+
+    An earlier error is only that of a form which the code does not want.
+    """
+    by_error: dict[str | None, Side] = {}
+    for side in failing:
+        by_error.setdefault(side.plain([case])[0].error, side)
+    return max(by_error.values(), key=lambda side: len(side.events(case)[1])) if len(by_error) > 1 else failing[0]
+
+
 @dataclass(eq=False)
 class Linker:
     """Links one pair. It remembers its trials, so that a second search with more conventions repeats none."""
@@ -81,6 +93,8 @@ class Linker:
             if side.program.entry.open_ended:
                 count = len(sides[1 - i].program.entry.outputs) - len(self.pins.paths) * (i == 1)
                 sides[i] = replace(side, calling=replace(side.calling, output_count=count))
+        if sides[1].program.entry.outputs and not (sides[0].program.entry.outputs or sides[1].shows):
+            sides[1] = replace(sides[1], shows=True)
         self.reference, self.candidate = sides
 
     def link(self, conventions: Collection[str]) -> Link:
@@ -105,14 +119,23 @@ class Linker:
                     rivals = tied if turn else rivals
             if sides != usual:
                 linked = self.results(sides, both_plain(sides, self.cases), conventions)
-        notes = [
-            f"With its usual arguments, {side.label} runs too but gives other numbers. Check how you call it."
-            for side, first in zip(sides, usual, strict=True)
-            if side is not first
-            and not side.calling.conventions
-            and not any(run.error for run in first.plain(self.cases))
-        ]
+        notes = [note for side, first in zip(sides, usual, strict=True) for note in self._remarks(side, first, rivals)]
         return Link(sides[0], sides[1], self.described(sides, linked, notes), tuple(rivals), linked.agreeing)
+
+    def _remarks(self, side: Side, usual: Side, rivals: Sequence[Side]) -> Iterator[str]:
+        """Yield a note if a side runs in its usual calling and in another, with other numbers."""
+
+        def on_rows(each: Side) -> list[str]:
+            return [b.name for b in each.calling.bindings if b.shape == "row" and self._kinds[b.input] == "formula"]
+
+        if any(run.error for run in usual.plain(self.cases)):
+            return
+        others = [rival for rival in rivals if rival.program is side.program]
+        if names := next(filter(None, map(on_rows, [side, *others])), None):
+            given = "rows" if on_rows(side) else "columns"
+            yield f"{' or '.join(names)} gives other numbers for a row than for a column. 1-D arrays go in as {given}."
+        elif side is not usual and not side.calling.conventions:
+            yield f"With its usual arguments, {side.label} runs too but gives other numbers. Check how you call it."
 
     def as_called(self) -> Link:
         """Return the pair with no other calling tried."""
@@ -121,12 +144,15 @@ class Linker:
 
     def described(self, sides: Sequence[Side], linked: Linked, notes: Sequence[str] = ()) -> Correspondence:
         """Return the correspondence of the outputs with its functions and callings filled in."""
+        guessed = (b for b in sides[1].calling.bindings if b.basis == "guess")
+        guesses = [with_offset((b.inputs, (b.name,)), -b.shift) for b in guessed]
         return replace(
             linked.correspondence,
             functions=(sides[0].program.title, sides[1].program.title),
             function_basis=self.function_basis,
             callings=(sides[0].calling, sides[1].calling),
-            notes=tuple(notes),
+            notes=(*linked.correspondence.notes, *notes),
+            guesses=tuple(dict.fromkeys([*guesses, *linked.correspondence.guesses])),
         )
 
     def results(self, sides: Sequence[Side], runs: Runs, conventions: Collection[str]) -> Linked:
@@ -135,7 +161,7 @@ class Linker:
             conventions,
             from_zero=int(not (programs[0].language == "python" and programs[1].language == "octave")),
             is_history=lambda link: is_history(link, programs, sound[0]),
-            is_index=lambda link, pattern: is_index(link, pattern, sides, sound[0]),
+            role=lambda link, pattern: output_role(link, pattern, sides, sound[0]),
             decompositions=usage.decompositions(programs[0]) | usage.decompositions(programs[1]),
             tolerance=sides[0].options.tolerance,
         )
@@ -198,6 +224,7 @@ class Linker:
 
         best, best_score = current, score(current)
         tied: list[Side] = []
+        failing = [current]
         for calling in self._callings(current, turn, cases, conventions):
             if best_score.is_perfect and best_score.running == len(cases):
                 break
@@ -211,6 +238,7 @@ class Linker:
             if any(run.fatal for run in trial.plain(cases)):
                 break
             trial_score = score(trial)
+            failing += [trial] * (not calling.conventions)
             if trial_score > best_score:
                 best, best_score, tied = trial, trial_score, []
             elif (
@@ -219,6 +247,8 @@ class Linker:
                 and not any(self._alike(trial, seen, cases) for seen in (best, *tied))
             ):
                 tied.append(trial)
+        if not best_score.running and (best := _furthest(failing, cases[0])) is not current:
+            tied = [current]
         return current if best is current else replace(current, calling=best.calling), tied[:2]
 
     def _callings(self, side: Side, turn: int, cases: list[Case], conventions: Collection[str]) -> Iterator[Calling]:
@@ -226,30 +256,35 @@ class Linker:
         program, kinds = side.program, self._kinds
         usual, fails = side.calling.bindings, any(run.error for run in side.plain(cases))
         yield from other_forms(program, usual, kinds, fails, conventions)
-        changes = []
+        changes: list[tuple[tuple[Binding, ...], str]] = []
         if "zero-based" in conventions and turn == 1 and not program.is_script:
-            labels = self._labels(self.reference).could_be_labels()
-            shift = 1 if self.reference.program.language == "python" and program.language == "octave" else -1
-            labels = [name for name in labels if shift > 0 or all(case.arrays[name].min() >= 1 for case in cases)]
-            sure = tuple(filter(self._labels(self.reference).is_label, labels))
-            for names in filter(None, dict.fromkeys([sure, *((name,) for name in sure)])):
-                changes.append(
-                    (
-                        tuple(replace(b, shift=shift) if b.input in names and b.axis is None else b for b in usual),
-                        "zero-based",
-                    )
-                )
+            changes += self._shifted(usual, cases, GUESS in conventions)
         if "argument-order" in conventions and not program.is_script:
             changes += [(order, "argument-order") for order in other_orders(program, usual, self.inputs)]
         for changed, convention in changes:
             forms = chain([usual_form(program, changed, kinds)], other_forms(program, changed, kinds, fails, ()))
             whole = [
                 f
-                for f in other_forms(program, changed, kinds, convention == "zero-based", ())
+                for f in other_forms(program, changed, kinds, convention != "argument-order", ())
                 if f.container == "integers"
             ]
             for form in dict.fromkeys([*islice(forms, 3), *whole]):
                 yield replace(form, conventions=form.conventions | {convention})
+
+    def _shifted(
+        self, usual: tuple[Binding, ...], cases: list[Case], may_guess: bool
+    ) -> Iterator[tuple[tuple[Binding, ...], str]]:
+        """Yield the candidate's bindings with indices counted from its own base, each with what that rests on."""
+        labels = self._labels(self.reference)
+        shift = 1 if (self.reference.program.language, self.candidate.program.language) == ("python", "octave") else -1
+        free = [b for b in usual if b.axis is None and not b.shift and b.input in labels.could_be_labels()]
+        free = [b for b in free if shift > 0 or all(case.arrays[b.input].min() >= 1 for case in cases)]
+        sure = tuple(b for b in free if labels.role(b.input) == "position")
+        doubtful = tuple(b for b in free if may_guess and labels.role(b.input) == "either")
+        groups = [sure, *((b,) for b in sure), (*sure, *doubtful), *((*sure, b) for b in doubtful)]
+        for group in filter(None, dict.fromkeys(groups)):
+            moved = {b: replace(b, shift=shift, basis=b.basis if b in sure else "guess") for b in group}
+            yield tuple(moved.get(b, b) for b in usual), "zero-based" if group[0] in sure else GUESS
 
     def _alike(self, one: Side, other: Side, cases: list[Case]) -> bool:
         runs = [pair for pair in zip(one.plain(cases), other.plain(cases), strict=True) if not pair[0].error]

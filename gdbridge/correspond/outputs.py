@@ -40,7 +40,23 @@ def opened(parts: list[Part], runs: Sequence[Run], others: list[Part], their_run
 
 
 def link_returned(parts: tuple[list[Part], list[Part]], runs: tuple[Sequence[Run], Sequence[Run]]) -> list[OutputLink]:
-    """Return the links between the reference's and the candidate's outputs. Some of either may be left over."""
+    """Return the links between the reference's and the candidate's outputs. Some of either may be left over.
+
+    An object's private attribute is linked only if no public one is left over. Those are what a caller reads, and
+    they may be wrong where the private one is right.
+    """
+    links = _linked(parts, runs)
+    public = [part for part in parts[1] if not is_private(part)]
+    linked = {name for link in links for name in link.candidate.names}
+    is_spare = any(name.startswith(OWN) and name not in linked for part in public for name in part.names)
+    return _linked((parts[0], public), runs) if is_spare and public != parts[1] else links
+
+
+def is_private(part: Part) -> bool:
+    return part.names[0].startswith(f"{OWN}_")
+
+
+def _linked(parts: tuple[list[Part], list[Part]], runs: tuple[Sequence[Run], Sequence[Run]]) -> list[OutputLink]:
     ours, theirs = parts
     links = []
     # A caller sees the names of fields, and of the arguments that a function changes, but not of returned variables.

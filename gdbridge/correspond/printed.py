@@ -5,7 +5,7 @@ Only labels, names and sizes are looked at, never the values.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 import numpy as np
@@ -32,18 +32,23 @@ def link_shown(
 def unprinted_test(reference: Run, candidate: Run, linked: Collection[str]) -> Callable[[Origin], bool]:
     """Return a test of whether a value that the reference prints may meet one that the candidate merely holds.
 
-    It may not if the candidate could be printing a wrong answer in its place: a value that meets nothing, text of its
+    It may not if the candidate could be showing a wrong answer in its place: a value that meets nothing, text of its
     own making, or this value's label.
     """
     shown = (name for name, origin in candidate.origins.items() if origin.how == "printed" and origin.is_result)
     spare = [element_count(candidate.outputs[name]) for name in shown if name not in linked]
     has_table, has_own_text = max(spare, default=0) > 1, bool(candidate.words.chosen - set(reference.words.said))
+    has_own_plot = any(
+        o.how == "plotted" and not o.is_counter and n not in linked for n, o in candidate.origins.items()
+    )
     labels = {origin.label.casefold() for origin in candidate.origins.values()}
     texts: dict[str, list[set[str]]] = defaultdict(list)  # those with no value after them, by their first word
     for words in filter(None, map(telling_words, set(candidate.words.said) - labels)):
         texts[words[0]].append(set(words))
 
     def may_go_unprinted(origin: Origin) -> bool:
+        if origin.how == "plotted" and has_own_plot:
+            return False
         wanted = set(telling_words(origin.label or origin.variable))
         is_announced = any(wanted <= words for first in wanted for words in texts.get(first, ()))
         return not ((bool(spare) if origin.times == 1 else has_table) or is_announced or has_own_text)
@@ -63,6 +68,8 @@ class _Linker:
         for name, value in run.outputs.items():
             returned = Origin("printed", name, name, is_result=bool(side) or name not in self.optional)
             origin = run.origins.get(name, returned)
+            if side and origin.how == "plotted":  # what the candidate prints as well takes nothing from its plots
+                origin = replace(origin, is_result=not origin.is_counter)
             if name not in self.taken[side] and ("printed" if origin.how == "changed" else origin.how) in hows:
                 shape = value.shape if isinstance(value, np.ndarray) else None
                 is_held = origin.variable in self.runs[1 - side].outputs
@@ -113,15 +120,31 @@ class _Linker:
         return [items[at], *takewhile(lambda item: not item.origin.label and item.name not in self.taken[side], later)]
 
     def by_order(self) -> None:
-        """Link what is left in the order in which it is printed, and likewise what is plotted."""
-        for how in ("printed", "plotted"):
-            for group in lined_up(self.free(0, how), self.free(1, how)):
-                self.add(*group, "position")
-            # As many values are left on each side, so those differ in size or come in another order.
-            left = [[item for item in self.free(side, how) if item.origin.is_result] for side in (0, 1)]
-            if len(left[0]) == len(left[1]) and all(item.origin.times == 1 for item in (*left[0], *left[1])):
-                for own, other in zip(*left, strict=True):
-                    self.add([own], [other], "convention" if own.size == other.size else "position")
+        """Link what is left in the order in which it is printed, and likewise what is plotted along each axis."""
+        self._in_order("printed")
+        for is_x in (True, False):
+            self._given_data(is_x)
+            self._in_order("plotted", is_x)
+
+    def _given_data(self, is_x: bool) -> None:
+        """Link the settings and inputs that both sides plot, since those may be drawn before a fit or after it."""
+        ours, theirs = (
+            [x for x in self.free(side, "plotted") if x.origin.is_echo and x.origin.is_x == is_x] for side in (0, 1)
+        )
+        for group in lined_up(ours, theirs):
+            self.add(*group, "position")
+
+    def _in_order(self, how: str, is_x: bool = False) -> None:
+        def free(side: int) -> list[Shown]:
+            return [item for item in self.free(side, how) if item.origin.is_x == is_x]
+
+        for group in lined_up(free(0), free(1)):
+            self.add(*group, "position")
+        # As many values are left on each side, so those differ in size or come in another order.
+        left = [[item for item in free(side) if item.origin.is_result] for side in (0, 1)]
+        if len(left[0]) == len(left[1]) and all(item.origin.times == 1 for item in (*left[0], *left[1])):
+            for own, other in zip(*left, strict=True):
+                self.add([own], [other], "convention" if own.size == other.size else "position")
 
     def with_variables(self) -> None:
         """Link printed values that are left to the candidate's variables, and result variables of one name."""

@@ -1,6 +1,6 @@
 """The convention `output-order`: finding which output is which, where their positions do not tell."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -16,12 +16,14 @@ def reordered(
     spare: tuple[list[Part], list[Part]],
     paths: Mapping[Part, Part | None],
     tried: Callable[[OutputLink], Trial],
+    xs: tuple[Collection[str], Collection[str]],
 ) -> list[OutputLink]:
     """Return the links with those by position that disagree made anew.
 
     `spare` holds each side's outputs that have no link. `paths` holds the reference's paths, each with the output
     that it ends on, if there is one. No output of the candidate is left over while one of the reference is, so a
-    wrong output cannot escape by changing places.
+    wrong output cannot escape by changing places. `xs` are each side's outputs that are plotted along the x axis:
+    to change places with a y draws another picture.
     """
     trial = cache(lambda ours, theirs: tried(OutputLink(ours, theirs, "convention")))
     loose = [link for link in links if link.basis == "position" and trial(link.reference, link.candidate).agreeing < 1]
@@ -42,6 +44,7 @@ def reordered(
         for own in (part for part in parts if part not in made):
             # The partner by position is tried first, so that nothing moves without a reason.
             others = sorted(theirs, key=lambda other: OutputLink(own, other, "position") not in loose)
+            others = [other for other in others if (own.names[0] in xs[0]) == (other.names[0] in xs[1])]
             if other := next((other for other in others if suits(own, other)), None):
                 made[own] = other
                 theirs.remove(other)

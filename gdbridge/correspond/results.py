@@ -1,6 +1,6 @@
 """Linking all the results of two programs, from a few runs of each. Nothing here runs code."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -8,13 +8,13 @@ import numpy as np
 
 from gdbridge.correspond.alignment import PLOTS, WORDS, Numbers, followed
 from gdbridge.correspond.conventions import Runs, Scope, Trial, has_free_signs, tried
+from gdbridge.correspond.guesses import guessed_link, offset_maps, possible_links_note
 from gdbridge.correspond.outputs import link_returned, opened, returned_parts, value_of
-from gdbridge.correspond.pins import outputs_called
+from gdbridge.correspond.pins import fields_called, maps_of, outputs_called
 from gdbridge.correspond.printed import link_shown
 from gdbridge.correspond.reordering import reordered
-from gdbridge.model.correspondence import Adjustment, Correspondence, OutputLink, Part, Pins
+from gdbridge.model.correspondence import GUESS, Adjustment, Correspondence, OutputLink, Part, Pins
 from gdbridge.model.run import Run
-from gdbridge.model.value import Value
 
 IGNORED, OPTIONAL, PATH = "ignored", "optional, and left out", "a path, which serves the steps"
 _SAMPLE = 6  # cases on which conventions are tried
@@ -40,23 +40,6 @@ def link_results(runs: Runs, pins: Pins, scope: Scope | None = None) -> Linked:
     return _Results(runs, pins, scope or Scope(pins.accept)).linked() if runs else Linked(Correspondence(pins=pins))
 
 
-def field_names(name: str, value: Value) -> Iterator[str]:
-    """Yield the name of each field within a value, such as s.range.low."""
-    if isinstance(value, Mapping):
-        for key, entry in value.items():
-            yield f"{name}.{key}"
-            yield from field_names(f"{name}.{key}", entry)
-    elif isinstance(value, tuple) and value:
-        yield from field_names(name, value[0])
-        yield from field_names(f"{name}{{:}}", value[0])
-
-
-def fields_called(name: str, runs: Sequence[Run]) -> list[str]:
-    """Return the fields that a person may mean by a name: by the whole of it, or by its last parts."""
-    every = (found for run in runs for output, value in run.outputs.items() for found in field_names(output, value))
-    return [found for found in dict.fromkeys(every) if f".{found}".endswith(f".{name}")]
-
-
 @dataclass(eq=False)
 class _Results:
     runs: Runs
@@ -64,6 +47,7 @@ class _Results:
     scope: Scope
     waived: dict[str, str] = field(default_factory=dict)
     fields: dict[str, str] = field(default_factory=dict)
+    guessed: tuple[OutputLink, ...] = ()
 
     @cached_property
     def sides(self) -> tuple[list[Run], list[Run]]:
@@ -76,13 +60,13 @@ class _Results:
     def linked(self) -> Linked:
         returned = returned_parts(self.sides[0]), returned_parts(self.sides[1])
         dropped = self._ignore()
-        links = self._mapped()
+        links = [*self._mapped(), *self.guessed]
         paths: dict[Part, Part | None] = {}
         if all(returned):
             links, spare, paths = self._by_position(returned, links, dropped)
         else:
             links, spare = self._by_label(links, dropped)
-        scope = replace(self.scope, fields=self.fields, waived=self.waived)
+        scope = replace(self.scope, fields=self.fields, waived=self.waived, offsets=self._offsets())
         theirs = [*(link.candidate for link in links), *spare[1]]
 
         def is_returned(end: Part) -> bool:
@@ -99,10 +83,14 @@ class _Results:
             return trials[key]
 
         if "output-order" in scope.conventions:
-            links = reordered(links, spare, paths, trial)
+            xs = [{n for run in runs for n, origin in run.origins.items() if origin.is_x} for runs in self.sides]
+            links = reordered(links, spare, paths, trial, (xs[0], xs[1]))
         order = {name: i for i, name in enumerate(dict.fromkeys(n for run in self.sides[0] for n in run.outputs))}
         links.sort(key=lambda link: order[link.reference.names[0]])
         missing = self._waive_the_rest(returned[0], links, paths)
+        unmet, free = self._unmet(returned, links, dropped, trial)
+        if GUESS in scope.conventions and (guess := guessed_link(unmet, free, self.runs, trial)):
+            return _Results(self.runs, self.pins, self.scope, guessed=(*self.guessed, guess)).linked()
         adjustments = {pattern: each for link in links for pattern, each in trial(link).adjustments.items()}
         shares_signs = bool({"svd", "svds"} & set(scope.decompositions))
         if shares_signs:
@@ -116,6 +104,11 @@ class _Results:
             extra=tuple(self._extra(links)),
             pins=self.pins,
             signs_are_shared=shares_signs,
+            notes=tuple(possible_links_note(unmet, free, self.runs)),
+            guesses=(
+                *((link.reference.names, link.candidate.names) for link in self.guessed),
+                *(each for link in links for each in offset_maps(link, trial(link), self.sides[1], scope)),
+            ),
         )
         return Linked(found, *map(float, np.mean(shares, axis=0) if shares else (1, 1)))
 
@@ -123,18 +116,37 @@ class _Results:
         """Waive what a person ignores. A name that only the candidate has is returned: it holds no position."""
         dropped = set()
         for name in self.pins.ignore:
-            fields = fields_called(name, self.sides[0])
-            # A field of the only output may come to stand as an output of its own.
-            bare = [found.partition(".")[2] for found in fields if found.count(".") == 1]
-            ours = outputs_called(name, self.sides[0]) or [*fields, *bare] or [name] * (name in (WORDS, PLOTS))
+            ours = self._called(name) or [name] * (name in (WORDS, PLOTS))
             self.waived |= dict.fromkeys(ours, IGNORED)
             dropped |= set() if ours else {*outputs_called(name, self.sides[1]), name}
         return dropped
 
+    def _called(self, name: str) -> list[str]:
+        """Return the reference's outputs or fields that a person may mean by a name."""
+        fields = fields_called(name, self.sides[0])
+        # A field of the only output may come to stand as an output of its own.
+        bare = [found.partition(".")[2] for found in fields if found.count(".") == 1]
+        return outputs_called(name, self.sides[0]) or [*fields, *bare]
+
+    def _offsets(self) -> dict[str, int]:
+        return {found: offset for (ours, _), offset in maps_of(self.pins) if offset for found in self._called(ours[0])}
+
+    def _unmet(
+        self,
+        returned: tuple[list[Part], list[Part]],
+        links: list[OutputLink],
+        dropped: set[str],
+        trial: Callable[[OutputLink], Trial],
+    ) -> tuple[list[Part], list[Part]]:
+        """Return each side's returned outputs that have no partner of their shape."""
+        met = [link for link in links if link.basis in ("map", "guess") or trial(link).fitting]
+        ours, theirs = (_unlinked(returned[side], met, side) for side in (0, 1))
+        return [p for p in ours if str(p) not in self.waived], [p for p in theirs if str(p) not in dropped]
+
     def _mapped(self) -> list[OutputLink]:
         """Return the links that a person has made. One by number goes first, since a name may mean a parameter."""
         links: list[OutputLink] = []
-        for ours, theirs in sorted(self.pins.map, key=lambda pair: not pair[0][0].isdecimal()):
+        for ours, theirs in sorted(dict(maps_of(self.pins)), key=lambda pair: not pair[0][0].isdecimal()):
             own, other = self._part(ours, 0), self._part(theirs, 1)
             if len(ours) == len(theirs) == 1 and own and other and own.field and other.field:
                 own = None

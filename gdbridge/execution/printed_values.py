@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import zip_longest
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from gdbridge.execution.curves import Coordinate, coordinates
 from gdbridge.languages.outline import Argument, PrintCall
 from gdbridge.languages.program import Program
 from gdbridge.languages.scripts import Variables, variables_of
@@ -17,6 +18,9 @@ from gdbridge.model.run import Origin, Words
 from gdbridge.model.value import Array, Value, is_empty, is_whole
 
 _CONVERSION = re.compile(r"%[-+ #0]*\d*(?:\.\d*)?[hl]?[a-zA-Z]")
+# A word or a number, with any minus before it, or a run of marks. Most runs are only punctuation, arrows or rules.
+_TOKEN = re.compile(r"-?\d+(?:\.\d+)?|(?:(?<![\w-])-)?[^\W\d_]+\d*|(?:[<>=+~!≤≥≠]|-(?!\w))+")
+_SIGNS = {"+": "+", "<": "<", ">": ">", "<=": "<=", ">=": ">=", "!=": "!=", "~=": "!=", "≤": "<=", "≥": ">=", "≠": "!="}
 _MISS_LIMIT = 20  # formatted texts in a row that may be passed over in the search for those that a string holds
 _UNKNOWN = Argument(frozenset([""]))
 
@@ -29,6 +33,7 @@ class _Field(NamedTuple):
     argument: Argument
     value: Value
     times: int = 1  # the template was used so often, and the value has an element for each time
+    coordinate: Coordinate = Coordinate()  # if it is plotted
 
 
 class _Computed(NamedTuple):
@@ -49,6 +54,7 @@ class _Stream:
     label: str
     is_alone: bool  # the call prints no other value
     values: list[Value] = field(default_factory=list)
+    directions: list[int] = field(default_factory=list)
 
 
 class Printout(NamedTuple):
@@ -89,6 +95,7 @@ class PrintReader:
                     if key not in streams:
                         streams[key] = _Stream(call, piece, _label(before) or heading, count == 1)
                     streams[key].values += list(piece.value) if piece.times > 1 else [piece.value]  # type: ignore[arg-type]
+                    streams[key].directions += [piece.coordinate.direction] * (call.action == "plot")
                     heading = before = ""
                     continue
                 written = piece if isinstance(piece, str) else piece.text
@@ -124,8 +131,7 @@ class PrintReader:
         known = call.arguments[len(call.arguments) - len(values) :] if len(call.arguments) >= len(values) else ()
         arguments = known or (_UNKNOWN,) * len(values)
         if call.action == "plot":
-            drawn = enumerate(zip(arguments, values, strict=True))
-            yield from (_Field(site, i, a, v) for i, (a, v) in drawn if isinstance(v, np.ndarray) and v.size > 1)
+            yield from (_Field(site, i, arguments[i], values[i], coordinate=c) for i, c in coordinates(values))
             return
         parts = _template_parts(template)
         if not values:  # the template is all of it, as in fprintf(message)
@@ -196,14 +202,22 @@ class PrintReader:
             and _numbers_rows(stream.values)
             and not (call.in_branch and stream.is_alone)
         )
-        is_axis = (
-            call.action == "plot" and stream.first.slot == 0 and not stream.is_alone and _is_even(stream.values[0])
+        is_x = stream.first.coordinate.is_x
+        is_axis = is_x and _is_even(stream.values[0])
+        return Origin(
+            "plotted" if call.action == "plot" else "printed",
+            argument.variable,
+            label=stream.label * (call.action != "plot"),
+            place=call.source.place(call.line),
+            # To echo a setting shows nothing, but to plot it says which axis it is on.
+            is_result=not ((is_echo and call.action != "plot") or is_counter or is_axis),
+            is_counter=is_counter or is_axis,
+            expression=(call.routine, argument.text),
+            times=times,
+            is_echo=is_echo,
+            is_x=is_x,
+            directions=tuple(stream.directions),
         )
-        how: Literal["plotted", "printed"] = "plotted" if call.action == "plot" else "printed"
-        label = stream.label * (how == "printed")
-        is_result = not (is_echo or is_counter or is_axis)
-        place, expression = call.source.place(call.line), (call.routine, argument.text)
-        return Origin(how, argument.variable, label, place, is_result, is_counter or is_axis, expression, times)
 
 
 @lru_cache(maxsize=1024)
@@ -215,11 +229,18 @@ def _template_parts(template: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _label(text: str) -> str:
-    return " ".join(re.findall(r"-?\d+(?:\.\d+)?|[^\W\d_]+\d*", text))
+    """Return the words and numbers of a text, and with them the signs that tell `x < 0` from `x > 0`."""
+    return _wording(text) if any(map(str.isalnum, text)) else ""
 
 
+@lru_cache(maxsize=4096)
 def _words(text: str) -> str:
-    return _label(text).casefold()
+    return "-" if text.strip() == "-" else _wording(text).casefold()
+
+
+def _wording(text: str) -> str:
+    tokens = (token if token[-1].isalnum() else _SIGNS.get(token) for token in _TOKEN.findall(text))
+    return " ".join(filter(None, tokens))
 
 
 def _dealt(fields: list[_Field], count: int) -> list[_Field]:

@@ -16,6 +16,7 @@ from gdbridge.execution.events import Event, events_in
 from gdbridge.execution.interpreter import Interpreter
 from gdbridge.execution.printed_values import PrintReader
 from gdbridge.execution.recorded_steps import recorded_steps
+from gdbridge.languages import usage
 from gdbridge.languages.octave.remedies import remedy
 from gdbridge.languages.outline import Recording, Staged
 from gdbridge.languages.program import Program
@@ -120,10 +121,10 @@ class Reply:
             run = _with_variables(_without_needless_plots(run), kept, self.program)
         elif isinstance(changed := items.get("changed"), str):
             run = _with_arguments(_without_needless_plots(run), kept, changed.split())
-        elif kept and all(value is None for value in kept.values()):  # as `return print(x)` does
+        elif kept and not run.origins and all(value is None for value in kept.values()):  # as `return print(x)` does
             run = replace(run, outputs=kept, words=self._print_reader.read((), printed).words)
         else:
-            run = replace(run, outputs=kept) if kept else _without_needless_plots(run)
+            run = _with_returned(_without_needless_plots(run), kept, self.program)
         arrays = {name: item for name, item in items.items() if isinstance(item, np.ndarray) and item.dtype != object}
         loops = [recorded_steps(loop, number, arrays) for number, loop in enumerate(self.recording.loops)]
         reasons = [why for _, why in loops] or ["has no loop in which each pass feeds the next"]
@@ -168,8 +169,9 @@ def _squeezed(value: Value) -> Value:
     return value.squeeze() if isinstance(value, np.ndarray) else value
 
 
-def _has_results(run: Run) -> bool:
-    return any(origin.is_result for origin in run.origins.values())
+def _shows_results(run: Run) -> bool:
+    """Return whether a run prints or plots a value that it has computed."""
+    return any(origin.is_result and not origin.is_echo for origin in run.origins.values())
 
 
 def _without_needless_plots(run: Run) -> Run:
@@ -182,7 +184,7 @@ def _without_needless_plots(run: Run) -> Run:
 
 def _with_variables(run: Run, kept: Mapping[str, Value], script: Program) -> Run:
     """Return a script's run with its variables. They must all be accounted for only if it shows nothing."""
-    variables, stand_alone = variables_of(script.entry), not _has_results(run)
+    variables, stand_alone = variables_of(script.entry), not _shows_results(run)
     values = {name: kept[name] for name in variables.every if not isinstance(kept.get(name, None), Opaque | None)}
     origins = {
         name: Origin("variable", name, is_result=stand_alone)
@@ -192,6 +194,18 @@ def _with_variables(run: Run, kept: Mapping[str, Value], script: Program) -> Run
         for name in values
     }
     return replace(run, outputs={**run.outputs, **values}, origins={**run.origins, **origins})
+
+
+def _with_returned(run: Run, kept: Mapping[str, Value], program: Program) -> Run:
+    """Return a function's run with what it returns, which takes the place of what it prints but not of its plots.
+
+    A closing `return 0` or `return plt.show()` takes the place of nothing.
+    """
+    is_void = all(value is None for value in kept.values())
+    if not kept or (run.origins and (is_void or (_shows_results(run) and usage.returns_constant(program)))):
+        return run
+    plotted = {name: origin for name, origin in run.origins.items() if origin.how == "plotted"}
+    return replace(run, outputs={**kept, **{name: run.outputs[name] for name in plotted}}, origins=plotted)
 
 
 def _with_arguments(run: Run, kept: Mapping[str, Value], changed: list[str]) -> Run:

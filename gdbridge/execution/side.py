@@ -53,6 +53,7 @@ class Side:
     trusted: bool = False  # its calling is known, and it is never the one to be repaired
     trace: tuple[str, ...] = ()  # variables that the user wants recorded
     is_compared: bool = True  # with another program; if not, what it prints is only text, and its seeds count
+    shows: bool = False  # what it prints and plots is recorded even if it returns something
     _plain: WeakKeyDictionary[Case, tuple[Run, Reply, int]] = field(default_factory=WeakKeyDictionary, init=False)
     _full: WeakKeyDictionary[Case, Run] = field(default_factory=WeakKeyDictionary, init=False)
     _seconds: list[float] = field(default_factory=lambda: [0.0], init=False)
@@ -107,7 +108,7 @@ class Side:
         variables = variables_of(entry) if self.program.is_script and self.is_compared else None
         kept = tuple(name for name in variables.every if name not in variables.timings) if variables else ()
         draws: Draws = "shared" if self.is_compared and usage.may_draw(self.program) else "own"
-        return Recording((), self.is_compared and not entry.outputs, kept, draws)
+        return Recording((), self.is_compared and (self.shows or not entry.outputs), kept, draws)
 
     def _execute(self, batch: Batch, count: int, recording: Recording) -> Reply:
         run = partial(

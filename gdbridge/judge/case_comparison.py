@@ -156,8 +156,9 @@ class CaseComparison:
                 yield Check(quantity.name, "undecided", message)
             elif not grades.any():
                 yield Check(quantity.name, "agrees")
-        if self.correspondence.proposed:
-            yield Check(PROPOSAL, "undecided", wording.proposal(self.correspondence, self.labels))
+        if self.correspondence.is_provisional:
+            subject = "proposed maps" if self.correspondence.guesses else PROPOSAL
+            yield Check(subject, "undecided", wording.proposal(self.correspondence, self.labels))
 
     def result(self, name: str) -> Result:
         return Result(

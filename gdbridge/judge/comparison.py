@@ -14,7 +14,7 @@ from gdbridge.judge.restart import restarted
 from gdbridge.judge.wording import proposal
 from gdbridge.model.case import Case, Inputs, Kinds
 from gdbridge.model.check import VERDICT_OF
-from gdbridge.model.correspondence import CONVENTIONS, Basis, Correspondence, Pins
+from gdbridge.model.correspondence import CONVENTIONS, GUESS, Basis, Correspondence, Pins
 from gdbridge.model.result import Result
 from gdbridge.model.run import Run
 
@@ -111,8 +111,8 @@ def linked(
     accepts_causes = not set(reference.options.accept) <= set(CONVENTIONS)  # a cause may be why they differ
     if accepts_causes or not _fails(comparison) or comparison.is_hopeless:
         return comparison
-    link = linker.link(CONVENTIONS)
-    if not link.correspondence.proposed:
+    link = linker.link((*CONVENTIONS, GUESS))
+    if not link.correspondence.is_provisional:
         return comparison
     proposed = _completed(link, cases, inputs)
     if not _fails(proposed):

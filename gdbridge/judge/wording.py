@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from gdbridge.correspond.closeness import close
+from gdbridge.correspond.pins import map_option, spelled
 from gdbridge.judge.quantities import Quantity
 from gdbridge.model.check import Difference
 from gdbridge.model.correspondence import Correspondence
@@ -98,13 +99,15 @@ _ADJUSTED = {
 
 
 def proposal(correspondence: Correspondence, labels: Sequence[str], in_part: bool = False) -> str:
-    """Return the sentences that propose a correspondence's conventions, with the options that accept them."""
-    conditions = " and ".join(
-        text for name, text in conventions_in_words(correspondence, labels) if name in correspondence.proposed
-    )
-    options = " ".join(f"--accept {name}" for name in correspondence.proposed)
+    """Return the sentences that propose a correspondence's conventions and maps, with the options that give them."""
+    proposed, guesses = correspondence.proposed, correspondence.guesses
+    clauses = [text for name, text in conventions_in_words(correspondence, labels) if name in proposed]
+    conditions = " and ".join([*clauses, *(f"{spelled(a)} is {spelled(b)} of {labels[1]}" for a, b in guesses)])
+    options = " ".join([*(f"--accept {name}" for name in proposed), *map(map_option, guesses)])
     if in_part:
         return f"Some of the results agree if {conditions}. With {options}, the report shows what else differs."
+    if guesses:
+        return f"They agree if {conditions}. The code does not show whether that is meant. If it is, add {options}."
     return f"They agree if {conditions}. Add {options}."
 
 
@@ -123,7 +126,9 @@ def conventions_in_words(correspondence: Correspondence, labels: Sequence[str]) 
             if b.basis == "convention"
         ]:
             yield "argument-order", f"{label} takes its arguments in another order ({', '.join(moved)})"
-        if shifted := [binding.name for binding in calling.bindings if binding.shift]:
+        if shifted := [
+            binding.name for binding in calling.bindings if binding.shift and binding.basis not in ("map", "guess")
+        ]:
             yield "zero-based", f"the input {' and '.join(shifted)} counts from 0 in the Python"
         if "row-vectors" in calling.conventions:
             shapes = [f"{b.name} as a {b.shape}" for b in calling.bindings if b.shape in ("row", "column")]

@@ -35,6 +35,13 @@ def counters(loop: Statement) -> set[str]:
     return (written - irregular) | loop.writes
 
 
+def builds_up(loop: Statement) -> bool:
+    """Return whether a loop carries a sum or a state from pass to pass, so that its counters tell how far it got."""
+    inside = list(walk(loop.body))
+    sums = {name for s in inside if s.adds for name in s.writes}
+    return any(name in sums or _depends_on_itself(name, inside) for name in _carried(loop) - counters(loop))
+
+
 def _iteration(routine: Routine, loop: Statement) -> Loop | None:
     inside = list(walk(loop.body))
     count = counters(loop)

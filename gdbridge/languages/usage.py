@@ -183,6 +183,13 @@ def computes_nothing_for(program: Program, names: Sequence[str]) -> bool:
     return True
 
 
+def returns_constant(program: Program) -> bool:
+    """Return whether a Python function returns one and the same literal, whatever it is given."""
+    statements = walk(program.entry.body)
+    values = [s.node.value for s in statements if isinstance(s.node, ast.Return) and s.node.value]
+    return len(values) == 1 and isinstance(values[0], ast.Constant)
+
+
 def defined_names(text: str) -> list[str]:
     """Return the names of the functions that a text seems to define, for a file that cannot be parsed."""
     return re.findall(r"\b(?:def|function)\b[^(\n]{0,200}?\b(\w+) ?\(", text)

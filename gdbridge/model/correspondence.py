@@ -9,15 +9,21 @@ import numpy as np
 from gdbridge.model.run import Run, Series
 from gdbridge.model.value import Value
 
-Basis: TypeAlias = Literal["name", "synonym", "position", "label", "size", "map", "convention", "value", "only fit"]
+Basis: TypeAlias = Literal[
+    "name", "synonym", "position", "label", "size", "map", "convention", "value", "only fit", "guess"
+]
 Shape: TypeAlias = Literal["given", "flat", "column", "row", "float", "int"]
 Container: TypeAlias = Literal["array", "matrix", "frame", "list", "integers"]
 Arrangement: TypeAlias = Literal[-1, 0, 1, "stride"]
+# One --map: the reference's names, then the candidate's, which may end in "+1" or "-1".
+Map: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]
 
 CONVENTIONS = (
     *("output-order", "argument-order", "history-start", "history-last", "zero-based", "transposed", "diagonal"),
     *("pages-first", "column-signs", "row-vectors", "numpy-matrix"),
 )
+GUESS = "guess"  # among the conventions of a search, it allows the links that only a --map can confirm
+OFFSET = "offset"  # the adjustment that a --map with +1 or -1 makes
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Pins:
 
     accept: frozenset[str] = frozenset()  # conventions
     ignore: tuple[str, ...] = ()
-    map: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...] = ()  # the reference's names, then the candidate's
+    map: tuple[Map, ...] = ()
     optional: frozenset[str] = frozenset()  # outputs that the candidate may leave out
     paths: Mapping[str, str] = field(default_factory=dict)  # for a step variable, the output that holds it whole
 
@@ -193,16 +199,23 @@ class Correspondence:
     pins: Pins = field(default_factory=Pins)
     signs_are_shared: bool = False  # the columns of U and V from one SVD can only change sign together
     notes: tuple[str, ...] = ()
+    guesses: tuple[Map, ...] = ()  # the maps that it rests on and nobody has given
 
     @property
     def conventions(self) -> frozenset[str]:
         """All that the links rest on."""
         adjusted = {adjustment.convention for each in self.adjustments.values() for adjustment in each}
         reordered = {"output-order" for link in self.outputs if link.basis == "convention"}
-        return self.callings[0].conventions | self.callings[1].conventions | adjusted | reordered
+        every = self.callings[0].conventions | self.callings[1].conventions | adjusted | reordered
+        return every.intersection(CONVENTIONS)
 
     @property
     def proposed(self) -> tuple[str, ...]:
-        """The conventions that nobody has accepted. While there are any, no case can be a match."""
+        """The conventions that nobody has accepted."""
         unaccepted = self.conventions - self.pins.accept
         return tuple(name for name in CONVENTIONS if name in unaccepted)
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether it rests on a convention or a map that still needs a person's word. Then no case can be a match."""
+        return bool(self.proposed or self.guesses)

@@ -34,11 +34,14 @@ class Origin:
     is_counter: bool = False  # it only numbers the rows that a loop prints, or the points of a plot
     expression: tuple[str, str] = ("", "")  # in Octave code: the function that prints it, and its source there
     times: int = 1  # how often it was printed; the value then has a row for each time
+    is_echo: bool = False  # it is a setting or an input, as it was given
+    is_x: bool = False  # it is plotted along the horizontal axis
+    directions: tuple[int, ...] = ()  # in which its curve was drawn each time: 1, -1, or 0 for neither
 
 
 @dataclass(frozen=True)
 class Words:
-    """The text that a program printed, piece by piece, in lower case and without punctuation."""
+    """The text that a program printed, piece by piece, in lower case and with no punctuation but signs."""
 
     said: tuple[str, ...] = ()
     chosen: frozenset[str] = frozenset()  # the pieces that are results: computed, or printed alone by a branch

@@ -177,7 +177,7 @@ def _sorted(comparison: Comparison, found: list[Quantity], members: Array, scree
     at_parting = strain[(strain > 1).argmax(axis=0), np.arange(count)]
     agreeing, differing = screenable & ~parted & finite, screenable & (at_parting > 1) & np.isfinite(at_parting)
     differing &= ~agreeing
-    agreed: Verdict = "unsure" if comparison.correspondence.proposed else "match"
+    agreed: Verdict = "unsure" if comparison.correspondence.is_provisional else "match"
     yield CaseGroup(members[agreeing][np.argsort(-strain.max(axis=0)[agreeing], kind="stable")], agreed)
     yield CaseGroup(members[differing][np.argsort(at_parting[differing], kind="stable")], "differ")
     yield CaseGroup(members[~agreeing & ~differing], None)

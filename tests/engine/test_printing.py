@@ -155,3 +155,27 @@ def test_printed_values(compared, name):
 def test_a_printed_value_that_meets_nothing_is_linked_or_ignored_by_name(compared):
     pair = "r = 2; area = pi * r^2, rim = 2 * pi * r", "import math\nprint('area', math.pi * 4)\naround = 4 * math.pi"
     assert [compared(*pair, **word).verdict for word in ({"ignore": ["rim"]}, {"map": ["rim=around"]})] == ["match"] * 2
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("gap < tol", "gap > tol"), ("x <= 0", "x < 0"), ("a = b", "a != b"), ("+", "-"), ("to Inf", "to -Inf")],
+)
+@pytest.mark.parametrize(("test", "verdict"), [(">", "match"), ("<", "differ")])
+def test_a_sign_tells_two_messages_apart(compared, one, other, test, verdict):
+    octave = f"x = 2 / 3\nif x > 0, disp('{one}'); else, disp('{other}'); end"
+    python = f"import sys\nx = 2 / 3\nprint(x)\nif x {test} 0:\n    print('{one}')\nelse:\n    print('{other}')"
+    assert compared(octave, python).verdict == verdict
+
+
+def test_dashes_and_arrows_are_only_punctuation(compared):
+    octave = "x = 2 / 3\nif x > 0, disp('--> Done - well-posed!'); disp('+----+'); end"
+    assert (
+        compared(octave, "import sys\nx = 2 / 3\nprint(x)\nif x > 0:\n    print('done: well posed')").verdict == "match"
+    )
+
+
+@pytest.mark.parametrize(("first", "second", "verdict"), [(3, 7, "differ"), (7, 3, "match")])
+def test_a_sign_tells_two_labels_apart(compared, first, second, verdict):
+    python = f"import sys\nprint('P(x > 0) =', 1 / {first})\nprint('P(x < 0) =', 1 / {second})"
+    assert compared("fprintf('P(x < 0) = %f\\nP(x > 0) = %f\\n', 1 / 3, 1 / 7)", python).verdict == verdict

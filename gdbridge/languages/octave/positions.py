@@ -2,21 +2,26 @@
 
 A position is a number that would be 1 less if arrays counted from 0. So a position plus a count is a position, and
 the distance between two positions is none. Each value gets the factor by which it would move; a position's is 1.
+The code is read twice: for what it shows to be a position, and for what may be one or may be a count.
 """
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Literal, TypeAlias
 
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.expressions import TRANSPOSES, parse_expression
-from gdbridge.languages.octave.parse import as_assignment, statements_of
+from gdbridge.languages.octave.parse import statements_of
+from gdbridge.languages.octave.subscripts import ROUNDING, Subscripts, is_enumeration
 from gdbridge.languages.outline import Routine
 from gdbridge.languages.program import Program
 
+Role: TypeAlias = Literal["position", "either", "count"]
+
 # Octave's functions that return positions, each with the outputs that are, from 0.
 _LOCATING = {
-    **dict.fromkeys(("lookup", "strfind", "findstr", "index", "rindex", "sub2ind", "randperm", "randi"), (0,)),
+    **dict.fromkeys(("lookup", "strfind", "findstr", "index", "rindex", "sub2ind", "randperm"), (0,)),
     **dict.fromkeys(("delaunay", "convhull", "dsearchn", "tsearch", "symrcm", "amd", "colamd", "kmeans"), (0,)),
     **dict.fromkeys(("min", "max", "cummin", "cummax", "sort", "sortrows", "ismember", "histc", "setdiff"), (1,)),
     **dict.fromkeys(("unique", "intersect", "union"), (1, 2)),
@@ -28,28 +33,32 @@ _LOCATING = {
 _SELECTING = {
     *("min", "max", "median", "mode", "sort", "sortrows", "unique", "setdiff", "intersect", "union", "deal"),
     *("reshape", "repmat", "squeeze", "transpose", "flip", "fliplr", "flipud", "circshift", "horzcat", "vertcat"),
-    *("floor", "ceil", "round", "fix", "double", "int32", "int64", "num2cell", "cell2mat", "num2str"),
+    *(*ROUNDING, "num2cell", "cell2mat", "num2str"),
 }
 _DEPTH_LIMIT = 6  # variables that a position may pass through
 _Asked = frozenset[tuple[Routine, str]]  # the variables being worked out, so that a loop of definitions ends
 
 
-def is_position(program: Program, routine: str, expression: str, labels: Collection[str] = ()) -> bool:
+def role_of(program: Program, routine: str, expression: str, labels: Collection[str] = ()) -> Role:
     """Return whether an expression in a routine gives positions. `labels` are the entry's parameters that hold some."""
-    flows = _flows(program, frozenset(labels))
-    own = next((each for each in program.routines if each.name == routine), program.entry)
-    return 1 in flows.factors(own, parse_expression(expression), frozenset())
+    own, node = next((r for r in program.routines if r.name == routine), program.entry), parse_expression(expression)
+    surely, possibly = (
+        1 in _flows(program, frozenset(labels), is_lenient).factors(own, node, frozenset())
+        for is_lenient in (False, True)
+    )
+    return "position" if surely and possibly else "either" if surely or possibly else "count"
 
 
 @lru_cache(maxsize=64)
-def _flows(program: Program, labels: frozenset[str]) -> "_Flows":
-    return _Flows(program, labels)
+def _flows(program: Program, labels: frozenset[str], is_lenient: bool) -> "_Flows":
+    return _Flows(program, labels, is_lenient)
 
 
 @dataclass(frozen=True, eq=False)
 class _Flows:
     program: Program
     labels: frozenset[str]
+    is_lenient: bool  # what may be a position is taken for one
 
     @cached_property
     def _definitions(self) -> dict[tuple[Routine, str], list[tuple[s.Node, int]]]:
@@ -57,7 +66,7 @@ class _Flows:
         found: dict[tuple[Routine, str], list[tuple[s.Node, int]]] = {}
         for routine in self.program.routines:
             nodes = list(s.descendants(*statements_of(routine)))
-            # A range is a list of positions as a value, but a loop over one may merely count its passes.
+            # A range may be a list of positions as a value, but a loop over one may merely count its passes.
             counting = [n.header for n in nodes if isinstance(n, s.Clause) and _counts(n.header)]
             for assignment in (n for n in nodes if isinstance(n, s.Assignment) and n not in counting):
                 for output, target in enumerate(s.targets_of(assignment.target) * (assignment.operator == "=")):
@@ -67,25 +76,12 @@ class _Flows:
 
     @cached_property
     def _subscripts(self) -> set[tuple[Routine, str]]:
-        """The variables that pick elements out of an array, or that a loop holds against labels."""
+        """The variables that are positions by their use."""
         found = {(self.program.entry, name) for name in self.labels}
         for routine in self.program.routines:
-            nodes = list(s.descendants(*statements_of(routine)))
-            stored = {target for n in nodes if (a := as_assignment(n)) for target in s.targets_of(a.target)}
-            looping = s.names_in(
-                *(n.header.target for n in nodes if isinstance(n, s.Clause) and isinstance(n.header, s.Assignment))
-            )
-            # `n` of x(n) is a count if the code also has 1:n, and so is that of a list which grows by out(n) = v.
-            ends = {s.name_of(n.last) for n in nodes if isinstance(n, s.Range)} - looping
-            for node in nodes:
-                if isinstance(node, s.Index) and s.name_of(s.root(node)) in routine.variables and node not in stored:
-                    found |= {(routine, name) for name in set(map(s.name_of, node.arguments)) - ends}
-                elif (
-                    isinstance(node, s.Binary)
-                    and node.operator == "=="
-                    and not any(isinstance(n, s.Number) for n in s.children(node))
-                ):
-                    found |= {(routine, name) for name in looping & set(map(s.name_of, s.children(node)))}
+            used = Subscripts(routine, self.labels if routine is self.program.entry else ())
+            found |= {(routine, name) for name in used.positions}
+            found |= {(routine, name) for name in used.possible_positions if self.is_lenient}
         return found
 
     def _variable(self, routine: Routine, path: str, asked: _Asked) -> set[float]:
@@ -110,7 +106,7 @@ class _Flows:
             return self._variable(routine, _path(node), asked)
         if own := next((each for each in self.program.routines if each.name == name != ""), None):
             return self._variable(own, own.outputs[output], asked) if output < len(own.outputs) else {0}
-        if isinstance(node, s.Range) or output in _LOCATING.get(name, ()):
+        if (self.is_lenient and is_enumeration(node)) or output in _LOCATING.get(name, ()):
             return {1}
         if (name in _SELECTING and not output) or isinstance(node, s.Matrix | s.Parenthesised):
             return of(*(s.arguments_of(node) or s.children(node)))

@@ -43,7 +43,7 @@ def _argument(value: Value, shape: str, container: str) -> Any:
             return int(number) if shape == "int" and isinstance(number, float) and number.is_integer() else number
         return _contained(value.reshape(_SHAPES.get(shape, value.shape)).copy(), container)
     if isinstance(value, Formula):
-        return _function(value.code)
+        return _function(value.code, shape == "row")
     if isinstance(value, Sparse):
         from scipy.sparse import csr_array
 
@@ -56,8 +56,8 @@ def _argument(value: Value, shape: str, container: str) -> Any:
 
 
 @lru_cache(maxsize=1024)
-def _function(code: str) -> OctaveFunction:
-    return OctaveFunction(partial(channel().call, code))
+def _function(code: str, takes_rows: bool) -> OctaveFunction:
+    return OctaveFunction(partial(channel().call, code), takes_rows)
 
 
 def _entry(value: Value, shape: str, container: str) -> Any:

@@ -35,8 +35,9 @@ class OctaveFunction:
     for the calls in which it meets no overflow and no invalid value.
     """
 
-    def __init__(self, ask: Callable[[list[Any]], tuple[Any, str | None]]) -> None:
+    def __init__(self, ask: Callable[[list[Any]], tuple[Any, str | None]], takes_rows: bool = False) -> None:
         self._ask = ask
+        self._added_axis = 0 if takes_rows else 1  # to a 1-D array; the other is tried if the call fails
         self._translation: Any = None
         self._agrees: dict[tuple[Any, ...], bool] = {}
         self._takes_numbers = -1  # how many, once the translation has agreed on plain numbers
@@ -46,16 +47,16 @@ class OctaveFunction:
         if are_numbers and (number := self._quickly(map(np.float64, given))) is not None:  # the usual, at once
             return number
         arrays: list[Any] = [np.float64(x) if isinstance(x, (float, int)) else _as_doubles(x) for x in given]
-        columns = [array[:, None] if array.ndim == 1 else array for array in arrays]
+        turned = [np.expand_dims(array, self._added_axis) if array.ndim == 1 else array for array in arrays]
         sizes = tuple([(array.shape, array.dtype) for array in arrays])
-        value = self._quickly(columns) if self._agrees.get(sizes) else None
+        value = self._quickly(turned) if self._agrees.get(sizes) else None
         if value is None:
             try:
-                value = self._by_octave(columns, sizes)
+                value = self._by_octave(turned, sizes)
             except ValueError:
                 if not any(array.ndim == 1 for array in arrays):
                     raise
-                value = self._ask([np.atleast_2d(array) for array in arrays])[0]  # it may want rows
+                value = self._ask([np.atleast_2d(t.T if a.ndim == 1 else a) for t, a in zip(turned, arrays)])[0]
         return _shaped(value, arrays)
 
     def _by_octave(self, arguments: list[Any], sizes: tuple[Any, ...]) -> Any:

@@ -1,0 +1,35 @@
+"""The part that each array plays in a call that plots: which is the x of a curve, and which way that curve runs."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gdbridge.model.value import Array, Value
+
+_APART = 1e-6  # of a coordinate's size; ends that are closer may be one point but for rounding
+
+
+class Coordinate(NamedTuple):
+    is_x: bool = False
+    direction: int = 0  # 1 if its curve runs left to right or else upwards, -1 if the other way, 0 if neither
+
+
+def coordinates(values: Sequence[Value]) -> Iterator[tuple[int, Coordinate]]:
+    """Yield the place of each array among a call's arguments, with its part. In plot(x, y, t, z), x and t are x's."""
+    arrays = {i: v.squeeze() for i, v in enumerate(values) if isinstance(v, np.ndarray) and v.size > 1}
+    are_curves = all(array.ndim == 1 and array.dtype == float for array in arrays.values())
+    last = Coordinate()
+    for i, array in arrays.items():
+        after, before = arrays.get(i + 1), arrays.get(i - 1)
+        if not last.is_x and after is not None and (array.ndim == 1 or array.shape == after.shape):
+            last = Coordinate(True, (_direction(array) or _direction(after)) if are_curves else 0)
+        else:
+            last = Coordinate(False, last.direction * (before is not None))
+        yield i, last
+
+
+@np.errstate(all="ignore")
+def _direction(array: Array) -> int:
+    rise = array[-1] - array[0]
+    return int(np.sign(rise)) if abs(rise) > _APART * np.abs(array).max() else 0
