@@ -6,7 +6,7 @@ Only labels, names and sizes are looked at, never the values.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -122,17 +122,30 @@ class _Linker:
     def by_order(self) -> None:
         """Link what is left in the order in which it is printed, and likewise what is plotted along each axis."""
         self._in_order("printed")
-        for is_x in (True, False):
-            self._given_data(is_x)
-            self._in_order("plotted", is_x)
-
-    def _given_data(self, is_x: bool) -> None:
-        """Link the settings and inputs that both sides plot, since those may be drawn before a fit or after it."""
-        ours, theirs = (
-            [x for x in self.free(side, "plotted") if x.origin.is_echo and x.origin.is_x == is_x] for side in (0, 1)
-        )
-        for group in lined_up(ours, theirs):
+        # Settings and inputs go first, since data may be drawn before a fit or after it.
+        given = [[x for x in self.free(side, "plotted") if x.origin.is_echo and not x.origin.is_x] for side in (0, 1)]
+        for group in lined_up(*given):
             self.add(*group, "position")
+        self._in_order("plotted")
+        self._with_their_xs()
+        self._in_order("plotted", is_x=True)
+
+    def _with_their_xs(self) -> None:
+        """Link the x's of the curves that are linked. Numbers of points may start anywhere, but must be even."""
+        xs = [{item.name: item for item in self.free(side, "plotted") if item.origin.is_x} for side in (0, 1)]
+        x_of = [
+            {y: own[x] for x, y in pairwise(run.outputs) if x in own} for own, run in zip(xs, self.runs, strict=True)
+        ]
+        for link in self.links.copy():
+            ours, theirs = (
+                [own[name] for name in part.names if name in own]
+                for own, part in zip(x_of, (link.reference, link.candidate), strict=True)
+            )
+            if ours and sum(x.size for x in ours) == sum(x.size for x in theirs):
+                if any(x.origin.is_result for x in (*ours, *theirs)):
+                    self.add(ours, theirs, link.basis)
+                else:
+                    self.taken[1].update(x.name for x in theirs)
 
     def _in_order(self, how: str, is_x: bool = False) -> None:
         def free(side: int) -> list[Shown]:

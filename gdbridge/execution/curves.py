@@ -29,6 +29,17 @@ def coordinates(values: Sequence[Value]) -> Iterator[tuple[int, Coordinate]]:
         yield i, last
 
 
+def is_even(value: Value) -> bool:
+    """Return whether an array's elements are evenly spaced."""
+    gaps: Array = np.diff(np.ravel(value)) if isinstance(value, np.ndarray) and value.dtype != object else np.zeros(0)
+    return gaps.size > 1 and bool(np.allclose(gaps, gaps[0], rtol=1e-6, atol=0))
+
+
+def numbers_points(x: Value) -> bool:
+    """Return whether an x only numbers the points of its curve, from 0 or from 1."""
+    return isinstance(x, np.ndarray) and any(np.array_equal(x.ravel(), np.arange(x.size) + first) for first in (0, 1))
+
+
 @np.errstate(all="ignore")
 def _direction(array: Array) -> int:
     rise = array[-1] - array[0]

@@ -10,12 +10,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from gdbridge.execution.curves import Coordinate, coordinates
+from gdbridge.execution.curves import Coordinate, coordinates, is_even, numbers_points
 from gdbridge.languages.outline import Argument, PrintCall
 from gdbridge.languages.program import Program
 from gdbridge.languages.scripts import Variables, variables_of
 from gdbridge.model.run import Origin, Words
-from gdbridge.model.value import Array, Value, is_empty, is_whole
+from gdbridge.model.value import Value, is_empty, is_whole
 
 _CONVERSION = re.compile(r"%[-+ #0]*\d*(?:\.\d*)?[hl]?[a-zA-Z]")
 # A word or a number, with any minus before it, or a run of marks. Most runs are only punctuation, arrows or rules.
@@ -202,15 +202,15 @@ class PrintReader:
             and _numbers_rows(stream.values)
             and not (call.in_branch and stream.is_alone)
         )
-        is_x = stream.first.coordinate.is_x
-        is_axis = is_x and _is_even(stream.values[0])
+        is_plot, is_x = call.action == "plot", stream.first.coordinate.is_x
+        is_axis = is_x and is_even(stream.values[0])
         return Origin(
-            "plotted" if call.action == "plot" else "printed",
+            "plotted" if is_plot else "printed",
             argument.variable,
-            label=stream.label * (call.action != "plot"),
+            label=stream.label * (not is_plot),
             place=call.source.place(call.line),
             # To echo a setting shows nothing, but to plot it says which axis it is on.
-            is_result=not ((is_echo and call.action != "plot") or is_counter or is_axis),
+            is_result=not (is_axis and numbers_points(stream.values[0]) if is_plot else is_echo or is_counter),
             is_counter=is_counter or is_axis,
             expression=(call.routine, argument.text),
             times=times,
@@ -291,8 +291,3 @@ def _numbers_rows(values: list[Value]) -> bool:
         return False
     steps = np.diff(numbers)
     return is_whole(numbers) and bool(np.all((steps <= 1) & (numbers[1:] >= 0)))
-
-
-def _is_even(value: Value) -> bool:
-    gaps: Array = np.diff(np.ravel(value)) if isinstance(value, np.ndarray) and value.dtype != object else np.zeros(0)
-    return gaps.size > 1 and bool(np.allclose(gaps, gaps[0], rtol=1e-6, atol=0))

@@ -30,8 +30,8 @@ class Origin:
     variable: str = ""  # the variable that it is, if it is one
     label: str = ""  # the words printed before it
     place: str = ""
-    is_result: bool = True  # not so for a setting that is echoed, a working variable or the axis of a plot
-    is_counter: bool = False  # it only numbers the rows that a loop prints, or the points of a plot
+    is_result: bool = True  # not so for a setting that is echoed, a working variable or the numbers of a plot's points
+    is_counter: bool = False  # it only numbers the rows that a loop prints, or is the evenly spaced x of a plot
     expression: tuple[str, str] = ("", "")  # in Octave code: the function that prints it, and its source there
     times: int = 1  # how often it was printed; the value then has a row for each time
     is_echo: bool = False  # it is a setting or an input, as it was given

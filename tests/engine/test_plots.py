@@ -18,11 +18,18 @@ EVEN = "x = 0:0.5:2;", "x = np.arange(5) / 2"
         ("plot(y, x)\nprint(y.sum())", "differ"),
         ("plot(x[::-1], y)", "differ"),
         ("plot(x, y[::-1])", "differ"),
+        ("plot(2 * x, y)", "differ"),
+        ("plot(x**2, y)", "differ"),
     ],
 )
 def test_each_array_is_compared_on_its_own_axis(compared, x, drawn, verdict):
     pair = f"{x[0]} y = exp(x); plot(x, y)", f"{HEAD}{x[1]}\ny = np.exp(x)\n{drawn}"
     assert compared(*pair).verdict == compared(*pair, accept=["output-order"]).verdict == verdict
+
+
+@pytest.mark.parametrize(("x", "verdict"), [("range(4), ", "match"), ("", "match"), ("y**3, ", "differ")])
+def test_points_may_be_numbered_from_zero(compared, x, verdict):
+    assert compared("y = sqrt(1:4); plot(1:4, y)", f"{HEAD}y = np.sqrt([1, 2, 3, 4])\nplot({x}y)").verdict == verdict
 
 
 def test_data_may_be_drawn_before_a_fit_or_after_it(compared):
