@@ -132,6 +132,13 @@ def test_every_loop_is_swept(pair):
     assert counts(sweep(*pair(*texts), vary={"x": "1:300"})) == {"match": 299, "differ": 1}
 
 
+def test_a_guessed_map_brings_no_case_to_a_match(write):
+    octave = write("f.m", "function i = f(x)\n v = [1 2 x]; i = sum(v < 99.5); z = v(i);\nend")
+    python = write("f.py", "def f(x):\n    return 1 + (x < 99.5)")
+    assert counts(sweep(octave, python, vary={"x": "1:200"})) == {"unsure": 200}
+    assert counts(sweep(octave, python, vary={"x": "1:200"}, map=["i=1+1"])) == {"match": 200}
+
+
 def test_conventions_hold_over_the_grid(write):
     octave = write("f.m", "function p = f(x)\n [~, p] = max([2.5, x, 1.5]);\nend")
     python = write("f.py", "import numpy as np\ndef f(x):\n    return np.argmax([2.5, x, 1.5]) + (x == 217)")
