@@ -18,6 +18,7 @@ from gdbridge.execution.session import Lost, Session
 from gdbridge.languages import usage
 from gdbridge.languages.data_files import DEPTH
 from gdbridge.languages.octave.draws import STREAM
+from gdbridge.languages.octave.layout import starting_state
 from gdbridge.languages.outline import Recording, Staged, walk
 from gdbridge.languages.program import Program
 from gdbridge.languages.staging import OCTAVE_SCRIPT, PYTHON_ENTRY, stage
@@ -63,7 +64,7 @@ def execute(
             if program.language == "octave":
                 request |= _numbers(draws=("own", "shared", "logged").index(recording.draws), seed=seed % 2**32)
                 request |= _octave_plan(program, calling, recording, count, answers)
-                request |= {"folder": [str(folder)], "staged": [" ".join(staged.origins)]}
+                request |= {name: [text] for name, text in starting_state(program, folder, staged).items()}
                 request |= _numbers(changed=worker.last_stage != folder)
             else:
                 request |= _python_plan(program, calling, recording, count, answers, folder, seed % 2**32)

@@ -151,13 +151,12 @@ class Reply:
         place = self.program.source.place(self.program.entry.line)
         for file, line in frames:
             name = PurePath(file).stem
-            name = next(
-                (n for n in self.staged.origins if "/" in n and PurePath(file).as_posix().endswith(f"/{n}.m")), name
-            )
+            ends = (n for n in self.staged.origins if "/" in n and PurePath(file).as_posix().endswith(f"/{n}.m"))
+            name = max(ends, key=len, default=name)
             is_staged = file.endswith(SUFFIX) or os.path.normcase(self.folder) in os.path.normcase(file)
             if name in self.staged.origins and is_staged and line.isdigit():
                 source = self.staged.origins[name]
-                place = source.place(min(int(line) - (name == OCTAVE_SCRIPT), len(source.text.splitlines())))
+                place = source.place(min(int(line) - name.endswith(OCTAVE_SCRIPT), len(source.text.splitlines())))
                 break
         message = " ".join(message.replace(self.folder + os.sep, "").split())[:600]
         message = re.sub(r" near line \d+, column \d+| Please read <https.*", "", message).rstrip(".:")

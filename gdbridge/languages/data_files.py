@@ -51,6 +51,8 @@ def _wanted(program: Program) -> Iterator[Path]:
     literals = re.findall(r"""(?=['"]([^'"\n\0]{1,200})['"])|\bload +([\w./-]+)""", text)
     named = [Path(a or b) for a, b in dict.fromkeys(literals) if not Path(a or b).is_absolute()]
     yield from (path for path in named if os.path.isfile(home / path))
-    for folder in dict.fromkeys([Path(), *(path for path in named if os.path.isdir(home / path))]):
+    start = Path(os.path.abspath(home))
+    reached = [Path(os.path.relpath(folder, start)) for folder in program.reach.folders if folder.drive == start.drive]
+    for folder in dict.fromkeys([Path(), *(path for path in named if os.path.isdir(home / path)), *reached]):
         if program.may_read(home / folder) and os.access(home / folder, os.R_OK):
             yield from (folder / p.name for p in (home / folder).iterdir() if p.suffix.lower() in _DATA_SUFFIXES)

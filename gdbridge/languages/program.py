@@ -13,7 +13,9 @@ from gdbridge.errors import GdbridgeError
 from gdbridge.languages.loops import iterations, main_loop
 from gdbridge.languages.notebooks import files_used, other_parts
 from gdbridge.languages.octave import parse as octave_parse
-from gdbridge.languages.octave.paths import LoadPath
+from gdbridge.languages.octave.grammar import parse
+from gdbridge.languages.octave.paths import PATH_FUNCTIONS, Reach, name_at
+from gdbridge.languages.octave.stand_ins import called_among
 from gdbridge.languages.outline import Language, Loop, Routine, Source, reachable, walk
 from gdbridge.languages.python import parse as python_parse
 from gdbridge.languages.python.imports import modules_imported
@@ -58,22 +60,51 @@ class Program:
         """The function's name, or the names of several that are called as one."""
         return self.entry.name.split(JOINT)
 
-    @cached_property
+    @property
     def helpers(self) -> dict[str, Source]:
-        """The files that it needs, by module name (Python) or by their place, such as `cost` or `+ml/cost` (Octave)."""
+        """The files that it may need, by module name (Python) or by their place, such as `lib/cost` (Octave)."""
+        return self._search[0]
+
+    @property
+    def reach(self) -> Reach:
+        """The folders in which the helpers of Octave code were looked for."""
+        return self._search[1]
+
+    @cached_property
+    def _search(self) -> tuple[dict[str, Source], Reach]:
         found: dict[str, Source] = {}
         pending = [self.source]
-        own = {routine.name for routine in routines(self.source)} if self.language == "octave" else set()
         home = self.source.path.parent
-        load_path = LoadPath(home, self.may_read)
+        reach = Reach(home, self.may_read)
         for source in pending:
-            near = load_path.files_called(source) if self.language == "octave" else modules_imported(source, home)
+            near = reach.files_called(source) if self.language == "octave" else modules_imported(source, home)
             for name, file in [*files_used(source, self.source), *near]:
                 path = file.path if isinstance(file, Source) else file
-                if name not in found and name not in own and self.may_read(path):
+                if name not in found and not self._hides(name) and self.may_read(path):
                     found[name] = self.edits.get(path) or (file if isinstance(file, Source) else read_source(path))
                     pending += [found[name]] * (path != self.source.path)
-        return found
+        return found, reach
+
+    @property
+    def is_function_file(self) -> bool:
+        """Whether it is the function that an Octave file starts with, so that the file's others are local."""
+        return self.language == "octave" and self.entry.node is parse(self.source.text).body[0]
+
+    @cached_property
+    def shared_functions(self) -> frozenset[str]:
+        """The functions of its own file that Octave code sees from every file and folder, as it does a script's."""
+        is_shared = self.language == "octave" and not self.is_function_file
+        return frozenset(routine.name for routine in routines(self.source) if routine.name and is_shared)
+
+    def _hides(self, place: str) -> bool:
+        """Return whether one of its own functions is called in place of a file."""
+        is_entry = self.language == "octave" and place == self.entry.name
+        return is_entry or (name_at(place) in self.shared_functions and "private" not in place.split("/")[-2:-1])
+
+    @cached_property
+    def changes_path(self) -> bool:
+        """Whether it is Octave code that may change the current folder or the load path."""
+        return self.language == "octave" and bool(called_among(PATH_FUNCTIONS, [self.source, *self.helpers.values()]))
 
     def may_read(self, path: Path) -> bool:
         return self.confined_to is None or path.resolve().is_relative_to(self.confined_to.resolve())
@@ -81,13 +112,10 @@ class Program:
     @cached_property
     def routines(self) -> list[Routine]:
         """The entry and the functions that it may call."""
-        functions: dict[str, Routine] = {}
-        for name, source in self.helpers.items():
-            found = routines(source)
-            functions |= {routine.name: routine for routine in found if routine.name}
-            if self.language == "octave" and found:
-                functions[name.replace("+", "").replace("/", ".")] = found[0] if found[-1].name else found[-1]
-        functions |= {routine.name: routine for routine in routines(self.source) if routine.name}
+        if self.language == "octave":
+            return _reachable_in_octave(self.entry, self.helpers)
+        files = [*self.helpers.values(), self.source]
+        functions = {routine.name: routine for source in files for routine in routines(source) if routine.name}
         # Which class a method is called on is not known, so the method's own name will do.
         methods = {name.rpartition(".")[2]: routine for name, routine in functions.items() if "." in routine.name}
         return reachable(self.entry, methods | functions)
@@ -144,6 +172,21 @@ def routines(source: Source) -> list[Routine]:
         return (octave_parse if source.language == "octave" else python_parse).routines(source)  # type: ignore[no-any-return]
     except RecursionError:
         raise GdbridgeError(f"{source.path.name} is nested too deeply to read.") from None
+
+
+def _reachable_in_octave(entry: Routine, helpers: Mapping[str, Source]) -> list[Routine]:
+    """Return the entry and all that it may call, nearest first. Where several files have one name, all count."""
+    files: dict[str, list[Routine]] = {}
+    for place, source in helpers.items():
+        if own := routines(source):
+            files.setdefault(name_at(place), []).append(own[0] if own[-1].name else own[-1])
+    anywhere = {r.name: [r] for source in (*helpers.values(), entry.source) for r in routines(source) if r.name}
+    found = [entry]
+    for routine in found:
+        callable_ = anywhere | files | {r.name: [r] for r in routines(routine.source)[1:] if r.name}
+        called = (other for name in sorted(routine.mentions & callable_.keys()) for other in callable_[name])
+        found.extend(dict.fromkeys([other for other in called if other not in found]))
+    return found
 
 
 def load(spec: str | Path, owner: str | None = None) -> list[Program]:

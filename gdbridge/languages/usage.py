@@ -39,7 +39,7 @@ DRAWING |= {
     "permutation",
 }
 _RANDOM = re.compile(r"\b(rand(n|i|e|g|p|perm|int|om\w*)?|rng|pylab|rvs)\b")
-_STATEFUL = re.compile(r"\b(global|persistent|input|cd|chdir)\b")
+_STATEFUL = re.compile(r"\b(global|persistent|input)\b")
 # All that reaches optimset in Octave's library, and the ways to call a function whose name is computed.
 _OPTIMISERS = re.compile(r"optim|all_opts|fmin|fzero|fsolve|nonneg|qp|decic|\bode|eval|str2func|\bpkg\b")
 _COARSE_ON_PURPOSE = re.compile(
@@ -137,7 +137,7 @@ def _texts(program: Program) -> list[str]:
 @lru_cache(maxsize=256)
 def keeps_state(program: Program) -> bool:
     """Return whether one run of Octave code could leave something for the next to find."""
-    return program.is_script or any(map(_STATEFUL.search, _texts(program)))
+    return program.is_script or program.changes_path or any(map(_STATEFUL.search, _texts(program)))
 
 
 @lru_cache(maxsize=256)

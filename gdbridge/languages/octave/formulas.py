@@ -70,6 +70,8 @@ def self_contained(expression: str, folder: Path) -> str:
     files = [(helper, parse(helper.text).body) for helper in helpers]
     files = [(helper, body) for helper, body in files if body and isinstance(body[0], s.Function)]
     names = {helper.path.stem: f"given_{helper.path.stem}" for helper, _ in files}
+    if twice := [stem for stem in names if sum(helper.path.stem == stem for helper, _ in files) > 1]:
+        raise ValueError(f"it can reach several files named {twice[0]}.m")
     definitions = []
     for helper, body in files:
         first, *local = [node for node in body if isinstance(node, s.Function)]

@@ -1,16 +1,16 @@
 """Writing a runnable copy of Octave code. Every line keeps its number."""
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gdbridge.languages.data_files import DEPTH
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.draws import draw_edits
 from gdbridge.languages.octave.grammar import parse
 from gdbridge.languages.octave.graphics import graphics_edits
+from gdbridge.languages.octave.layout import layout_function, make_folders, staged_path
 from gdbridge.languages.octave.lexer import blank
 from gdbridge.languages.octave.matlab import in_order, matlab_edits
+from gdbridge.languages.octave.paths import name_at
 from gdbridge.languages.octave.printing import print_edits
 from gdbridge.languages.octave.recording import record_edits
 from gdbridge.languages.octave.stand_ins import stand_ins
@@ -26,7 +26,7 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
     """Write the program's files, with the code that records what `recording` asks for."""
     source = program.source
     functions = [routine for routine in routines(source) if routine.name]
-    own = {*program.helpers, *(function.name for function in functions)}
+    own = {*map(name_at, program.helpers), *(function.name for function in functions)}
     files = [source, *program.helpers.values()]
     print_calls: list[PrintCall] = []
     marks = Marks()
@@ -38,46 +38,51 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
         records = record_edits(file, marks) if recording.statements else []
         return in_order([*_recorders(file, recording.loops), *records, *logging, *drawing, *matlab])
 
-    origins = dict(program.helpers)
-    texts = {name: applied(helper.text, edits_of(helper)) for name, helper in origins.items()}
+    texts = {place: applied(helper.text, edits_of(helper)) for place, helper in program.helpers.items()}
+    main = _own_files(program, functions, edits_of(source), recording)
+    origins = {**program.helpers, **dict.fromkeys(main, source)}
+    # What must be seen from every folder goes in `folder` itself, which is then on the path.
+    everywhere = stand_ins(files, own)
+    if program.changes_path:
+        everywhere |= {name: main[name] for name in program.shared_functions} | layout_function(program, folder)
+    make_folders(program, folder)
+    written: set[str] = set()
+    staged = {}
+    for place, text in [*main.items(), *((place, text) for place, text in texts.items() if place not in main)]:
+        file = _write(staged_path(program, folder, f"{place}.m"), text, written)
+        staged[file.relative_to(folder).with_suffix("").as_posix()] = origins[place]
+    for name, text in everywhere.items():
+        _write(folder / f"{name}.m", text, written)
+    return Staged(staged | dict.fromkeys(main, source), print_calls, marks.every)
+
+
+def _own_files(program: Program, functions: list[Routine], edits: list[Edit], recording: Recording) -> dict[str, str]:
+    """Return the text of each file that the program's own file becomes, by name."""
+    text, entry = program.source.text, program.entry
+    texts = {SCRIPT: _as_function(entry, functions, edits, recording)} if program.is_script else {}
+    if program.is_function_file:
+        # Local functions stay in their file, where no namesake is mistaken for them and no cd leaves them behind.
+        has_namesake = any(f.name == name_at(place) for f in functions[1:] for place in program.helpers)
+        # Octave parses a whole function file, so a stray `end` or a syntax error out there must still stop it.
+        has_stray = not all(isinstance(node, s.Function) for node in parse(text).body)
+        if has_namesake or has_stray or program.changes_path:
+            return {entry.name: applied(text, edits)}
     # Each function gets a file, since Octave finds a function by its file's name, and not at a script's end.
-    edits = edits_of(source)
     for function in functions:
         start, end = function.node.start, function.node.end
         inside = [Edit(e.start - start, e.end - start, e.text) for e in edits if start <= e.start <= end]
-        texts[function.name] = "\n" * (function.line - 1) + applied(source.text[start:end], inside)
-        origins[function.name] = source
-    body = parse(source.text).body
-    if functions and program.entry.node is body[0] and not all(isinstance(node, s.Function) for node in body):
-        # Octave parses a whole function file, so a stray `end` or a syntax error out there must still stop it.
-        texts[program.entry.name] = applied(source.text, edits)
-    if program.is_script:
-        texts[SCRIPT] = _as_function(program.entry, functions, edits, recording)
-        origins[SCRIPT] = source
-    texts |= stand_ins(files, texts.keys())
-    _make_folders(program, files, folder)
-    written: set[str] = set()
-    for name in sorted(texts, key=lambda name: name != program.entry.name):
-        # Where the disk ignores case, F.m would replace f.m. Code finds it in `private` just as well.
-        file = folder / ("private" if name.lower() in written else "") / f"{name}.m"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(texts[name] + "\n", encoding="utf-8")
-        written.add(name.lower())
-    return Staged(origins, print_calls, marks.every)
+        texts[function.name] = "\n" * (function.line - 1) + applied(text[start:end], inside)
+    return dict(sorted(texts.items(), key=lambda item: item[0] != entry.name))
 
 
-def _make_folders(program: Program, files: Sequence[Source], folder: Path) -> None:
-    """Make empty copies of the user's folders that the code names, so that it can save files in them."""
-    nodes = (node for file in files for node in s.descendants(*parse(file.text).body))
-    for text in {node.value for node in nodes if isinstance(node, s.Text) and "\0" not in node.value}:
-        for name in filter(None, (text, os.path.dirname(text))):
-            original, copy = program.source.path.parent / name, Path(os.path.normpath(folder / name))
-            if (
-                os.path.isdir(original)
-                and program.may_read(original)
-                and copy.is_relative_to(folder.parents[DEPTH - 1])
-            ):
-                copy.mkdir(parents=True, exist_ok=True)
+def _write(file: Path, text: str, written: set[str]) -> Path:
+    """Write a file, and return where it went."""
+    # Where the disk ignores case, F.m would replace f.m. Code finds it in `private` just as well.
+    target = file.parent / "private" / file.name if str(file).lower() in written else file
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_text(text + "\n", encoding="utf-8")
+    written.add(str(file).lower())
+    return target
 
 
 def _recorders(source: Source, loops: Sequence[Loop]) -> Iterator[Edit]:

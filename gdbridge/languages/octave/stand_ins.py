@@ -4,7 +4,7 @@ A stand-in is a row of a table here, or a file in the folder `stand_ins`. It is 
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from functools import cache
 from pathlib import Path
 
@@ -47,7 +47,7 @@ _IDLE = """
 """
 # They have no effect on results, and any value that they return is unknown.
 _UNKNOWN = """
-    brighten campos camup camva colororder* diary getframe hidden kbhit material orient parula* pause print rmpath
+    brighten campos camup camva colororder* diary getframe hidden kbhit material orient parula* pause print
     savepath set timeit* view waitforbuttonpress xtickangle xtickformat* ytickangle ytickformat*
 """
 _SEARCHES = "allchild ancestor findall findobj"
@@ -83,7 +83,7 @@ def stand_ins(sources: Sequence[Source], defined: Collection[str]) -> dict[str, 
     """Return the text of each stand-in that the files need, less those that they have `defined` themselves."""
     found = [routine for source in sources for routine in routines(source)]
     known = (_BODIES.keys() | _files().keys()) - {*defined, *(_CLOCKS if any(map(_uses_time, found)) else ())}
-    called = {name for routine in found for name in known & _words(routine) if not _is_variable(name, routine)}
+    called = called_among(known, sources)
     unset = {name for routine in found for name in (routine.variables - {*routine.parameters}) & known & _IN_OCTAVE}
     texts = {name: _function(name, _UNSET) for name in unset - called}
     pending = sorted(called)
@@ -92,6 +92,12 @@ def stand_ins(sources: Sequence[Source], defined: Collection[str]) -> dict[str, 
         needed = set(map(s.callee, s.descendants(*parse(texts[name]).body)))
         pending += sorted((needed & known & _files().keys()) - {*pending})
     return texts
+
+
+def called_among(names: Set[str], sources: Iterable[Source]) -> set[str]:
+    """Return those of some functions that the files may call."""
+    found = (routine for source in sources for routine in routines(source))
+    return {name for routine in found for name in names & _words(routine) if not _is_variable(name, routine)}
 
 
 def _function(name: str, body: str) -> str:

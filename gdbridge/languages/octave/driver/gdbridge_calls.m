@@ -38,7 +38,7 @@ function [outputs, failures, printed, kept] = gdbridge_calls(request, output_cou
     body = [body, ' kept{k} = gdbridge_case(''finish'');'];
   end
 
-  gdbridge_enter(request.folder{1}, staged, request.changed{1});
+  gdbridge_enter(request.folder{1}, staged, request.changed{1}, request.path{1});
   done = 0;
   stride = 1;
   while done < count
@@ -64,7 +64,7 @@ end
 
 function isolate(request, staged, outer, outer_names)
   % Leave nothing of the last case for this one to find.
-  gdbridge_enter(request.folder{1}, staged, true);
+  gdbridge_enter(request.folder{1}, staged, true, request.path{1});
   gdbridge_case('start', cell2struct(outer, outer_names, 2), request.answers);
   if ~request.script{1}
     set_globals(outer_names, outer);

@@ -12,11 +12,11 @@ function gdbridge_run(request_file)
   format();
   generators = generator_states();
   if request.changed{1}
-    shadows = shadows_octave(request.folder{1});
+    shadows = ~isempty(request.path{1}) || shadows_octave(request.folder{1});
   end
   [outputs, failures, printed, kept] = gdbridge_calls(request, numel(names), staged);
   if shadows  % a user's save.m or fwrite.m must not be called in place of Octave's
-    gdbridge_enter(home, staged, true);
+    gdbridge_enter(home, staged, true, '');
   end
 
   failed = ~cellfun('isempty', failures);

@@ -1,7 +1,9 @@
-function old = cd(varargin)
-  % Treat a folder as addpath does. The current folder holds the staged code, so it must stay current.
+function old = cd(folder)
+  % Enter the staged copy of a folder. One that does not exist is passed over, as one of another computer must be.
   if nargout
     old = pwd();
   end
-  addpath(varargin{:});
+  if nargin && ~isempty(copy = gdbridge_folder(folder))
+    builtin('cd', copy);
+  end
 end

@@ -1,8 +1,16 @@
 function run(file)
-  % Run a script in the caller's workspace. Its staged copy is in the current folder, wherever the file is.
+  % Run a script in the caller's workspace, from the staged copy of its folder.
   if ~nargin
     gdbridge_unset('run');
   end
-  [~, name] = fileparts(strrep(file, '\', '/'));
-  evalin('caller', name);
+  [folder, name] = fileparts(strrep(file, '\', '/'));
+  start = cd(folder);
+  entered = pwd();
+  unwind_protect
+    evalin('caller', name);
+  unwind_protect_cleanup
+    if ~strcmp(start, entered) && strcmp(pwd(), entered)  % a script that moves on is left where it went
+      builtin('cd', start);
+    end
+  end_unwind_protect
 end

@@ -1,8 +1,12 @@
 function source(file, varargin)
-  % Run a script in the caller's workspace, as run does.
+  % Run the staged copy of a script in the caller's workspace.
   if ~nargin
     gdbridge_unset('source');
   end
-  [~, name] = fileparts(strrep(file, '\', '/'));
-  evalin('caller', name);
+  [folder, name] = fileparts(strrep(file, '\', '/'));
+  if isempty(copy = gdbridge_folder(folder))
+    evalin('caller', name);
+  else
+    evalin('caller', ['builtin(''source'', ''', strrep([copy, '/', name], '''', ''''''), '.m'');']);
+  end
 end
