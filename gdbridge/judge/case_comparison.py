@@ -9,7 +9,7 @@ import numpy as np
 
 from gdbridge.correspond.alignment import Aligned, aligned
 from gdbridge.judge import exact_checks, rounding, wording
-from gdbridge.judge.quantities import Key, Quantity, output_quantities, step_quantities, without_repeats
+from gdbridge.judge.quantities import Key, Quantity, output_quantities, repeats, step_quantities, without_repeats
 from gdbridge.judge.rounding import Agreement, Noise
 from gdbridge.model.check import Check, Difference
 from gdbridge.model.correspondence import Correspondence
@@ -77,7 +77,28 @@ class CaseComparison:
             lost = np.max([side[q.key] for side in self.roughness.values()], 0) if self.roughness else None
             overflow = min(overflows.values(), default=None) if q.loop is None else overflows.get(q.loop)
             found.append(rounding.grade(q, noise.get(q.key), lost, overflow))
+        if self.sensitivity and self._only_residues_are_in_doubt([grades for grades, _ in found]):
+            return [(np.zeros_like(grades), allowed) for grades, allowed in found]
         return found
+
+    def _only_residues_are_in_doubt(self, every: list[Array]) -> bool:
+        """Return whether the outputs agree, and all that does not is rounding noise in steps that are no output.
+
+        Step links only add checks. One on a residual that has sunk to rounding level can show nothing either way.
+        """
+        outputs = output_quantities(self.aligned.numbers)
+        if not outputs or self._shapes:
+            return False
+        for quantity, grades in zip(self.quantities, every, strict=True):
+            if not grades.any():
+                continue
+            if quantity.start is None or any(
+                grades.ravel()[-output.reference.size :].any() for output in outputs if repeats(output, quantity)
+            ):
+                return False
+            if not np.all((grades == Agreement.SWAMPED) & rounding.is_residue(quantity, outputs), where=grades > 0):
+                return False
+        return True
 
     @cached_property
     def _firsts(self) -> dict[Agreement, list[Element]]:

@@ -63,13 +63,14 @@ def output_quantities(outputs: Iterable[Numbers]) -> list[Quantity]:
 
 def without_repeats(found: list[Quantity]) -> list[Quantity]:
     """Return the quantities less the outputs that only repeat the end of a step table, and are judged there."""
-
-    def repeats(output: Quantity, table: Quantity) -> bool:
-        size = output.reference.size
-        return size % table.reference.shape[1] == 0 and all(
-            np.array_equal(a.ravel(), b.ravel()[-size:], equal_nan=True)
-            for a, b in ((output.reference, table.reference), (output.candidate, table.candidate))
-        )
-
     tables = [quantity for quantity in found if quantity.start is not None]
     return [q for q in found if q.start is not None or not any(repeats(q, table) for table in tables)]
+
+
+def repeats(output: Quantity, table: Quantity) -> bool:
+    """Return whether an output is the last rows of a step table, on both sides."""
+    size = output.reference.size
+    return size % table.reference.shape[1] == 0 and all(
+        np.array_equal(a.ravel(), b.ravel()[-size:], equal_nan=True)
+        for a, b in ((output.reference, table.reference), (output.candidate, table.candidate))
+    )

@@ -122,6 +122,12 @@ def _backdrop(quantity: Quantity, noise: Noise, moved: Array) -> Array:
     return np.maximum(LARGE_NUDGE * peak(a), is_typical * np.maximum(terms, ambient))  # type: ignore[no-any-return]
 
 
+def is_residue(quantity: Quantity, outputs: Sequence[Quantity]) -> Array:
+    """Return the elements that are next to nothing on both sides, against their variable so far or the outputs."""
+    scale = np.maximum(peak(quantity.reference), max(finite_size(output.reference).max() for output in outputs))
+    return np.asarray(np.maximum(np.abs(quantity.reference), np.abs(quantity.candidate)) <= LARGE_NUDGE * scale)
+
+
 @np.errstate(all="ignore")
 def near(quantity: Quantity, noise: Noise) -> Array:
     """Return the elements that are close enough for a loss of digits to be the reason, were there one."""

@@ -163,3 +163,43 @@ def test_a_long_run_whose_count_sets_its_step_size(compared):
     candidate = "def work(x, num_iters):\n    for k in range(num_iters):\n        x = x + x / num_iters\n    return x\n"
     (result,) = compared(reference, candidate, {"x": 1.1, "num_iters": 200}).results
     assert (result.verdict, result.first_difference.step) == ("differ", 1)
+
+
+# Broyden's method on equations that do not depend on each other. Off its diagonal, B gathers only rounding noise.
+BROYDEN_M = """
+function {} = work(x, c)
+  B = diag(c); r = c .* x - 1;
+  for k = 1:4
+    s = -(B + 10 ^ -k * eye(3)) \\ r;
+    x = x + s;
+    B = B + (c .* x - 1 - r - B * s) * s' / (s' * s);
+    r = c .* x - 1;
+  end
+end
+"""
+BROYDEN_PY = """
+import numpy as np
+def work(x, c):
+    B = np.diag(c); r = c * x - 1
+    for k in range(1, 5):
+        s = -np.linalg.inv(B + 10.0**-k * np.eye(3)) @ r
+        x = x + s
+        B = B + np.outer(c * (x - 1 / c) - r - B @ s, s / (s @ s))
+        r = c * (x - 1 / c)
+    return {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "verdict"), [("x", "x", "match"), ("x", "x * 1.000001", "differ"), ("[x, B]", "x, B", "unsure")]
+)
+def test_noise_in_a_step_blocks_a_match_only_if_it_is_returned(compared, ours, theirs, verdict):
+    inputs = {"x": "[1.1; 0.7; 1.3]", "c": "[1.7; 0.9; 3.3]"}
+    (result,) = compared(BROYDEN_M.format(ours), BROYDEN_PY.format(theirs), inputs).results
+    assert (result.verdict, "B" in result.steps) == (verdict, True), result.message
+
+
+def test_chaotic_steps_are_no_residue_though_an_output_agrees(compared):
+    reference = "function y = work(x)\ny = 2 * x;\nfor k = 1:90\nx = 3.9 * x * (1 - x);\nend\ny += x > 2;\nend"
+    port = "def work(x):\n    y = 2 * x\n    for k in range(90):\n        x = 3.9 * (x - x * x)\n    return y + (x > 2)"
+    assert compared(reference, port, {"x": 0.3}).verdict == "unsure"
