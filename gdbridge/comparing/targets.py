@@ -24,6 +24,7 @@ from gdbridge.languages.program import Program, load
 from gdbridge.languages.sources import names_code
 from gdbridge.model.case import Case, Inputs
 from gdbridge.model.correspondence import Basis, Calling, Pins
+from gdbridge.model.value import element_count
 from gdbridge.names import example_value, match_names, same_name
 from gdbridge.options import Options
 
@@ -138,7 +139,7 @@ def pair_of_files(
         pins = merged(_with_input_names(pins, reference, inputs), loaded.pins_for(reference))
         cases = loaded.cases_for([reference, candidate], pins)
     else:
-        cases, inputs = _own_cases(reference, candidate, options)
+        cases, inputs = _own_cases(reference, candidate, options, pins)
     labels = _labels(reference, candidate)
     sides = [
         Side(session, p, options, labels[i], trace=_traced(options, i)) for i, p in enumerate((reference, candidate))
@@ -220,14 +221,21 @@ def _unset(program: Program, given: Sequence[str]) -> list[str]:
     ]
 
 
-def _own_cases(reference: Program, candidate: Program, options: Options) -> tuple[list[Case], Inputs]:
-    """Return the cases that --set and --data make. --set may also name a parameter that only the candidate has."""
+def _own_cases(reference: Program, candidate: Program, options: Options, pins: Pins) -> tuple[list[Case], Inputs]:
+    """Return the cases that --set and --data make.
+
+    --set may also name a parameter that only the candidate has, or a new input that --map gives to the candidate.
+    """
     names = [*reference.parameters, *reference.globals]
-    theirs = {*candidate.parameters, *candidate.globals} if not candidate.is_script else set()
-    meant = match_names(options.inputs, names)
-    only_theirs = [name for name in options.inputs if name in theirs and name not in meant]
+    theirs = {*candidate.parameters, *candidate.globals}
+    others = [name for name in options.inputs if name not in match_names(options.inputs, names)]
+    mapped = {name for given, takers in pins.map if set(takers) <= theirs for name in given}
+    separate = [name for name in options.inputs if name in mapped and name not in names]
+    only_theirs = [name for name in others if name in theirs and name not in separate and not candidate.is_script]
     counts = usage.counts(reference)
-    cases = free_cases([*names, *only_theirs], options, counts)
+    cases = free_cases([*names, *only_theirs, *separate], options, counts)
+    if len(cases) > 1 and (varied := [name for name in separate if element_count(cases[0].inputs[name])]):
+        raise GdbridgeError(f"--generate cannot keep {varied[0]} in step with the reference's inputs. Leave it out.")
     if missing := _unset(reference, list(cases[0].inputs)):
         given = [f"{name}={value}" for name, value in options.inputs.items()]
         settings = [
@@ -242,7 +250,8 @@ def _own_cases(reference: Program, candidate: Program, options: Options) -> tupl
             *(w for s in settings for w in ("--set", s)),
         ]
         raise GdbridgeError(f"No exercise fits {reference.title}, so it needs inputs. Fill in: {shlex.join(words)}")
-    return cases, replace(describe_inputs(cases, None, counts), defaulted=frozenset(only_theirs))
+    inputs = describe_inputs(cases, None, counts)
+    return cases, replace(inputs, defaulted=frozenset(only_theirs), separate=frozenset(separate))
 
 
 def _traced(options: Options, side: int) -> tuple[str, ...]:

@@ -17,12 +17,17 @@ _ORDER_LIMIT = 120
 def bindings(program: Program, inputs: Inputs, pins: Pins | None = None) -> tuple[Binding, ...]:
     """Return what each parameter and global receives. Raises GdbridgeError if one is left without a value."""
     found = list(_mapped(program, inputs, pins or Pins()))
+    # An input that is the candidate's own takes the place of the shared one of that parameter's name.
+    shared = [given for given in inputs.kinds if given not in inputs.separate]
+    replaced = {binding.name for binding in found if binding.input in inputs.separate}
+    partners = match_names(program.parameters, shared)
+    shared = [given for given in shared if all(partners.get(name) != given for name in replaced)]
 
     def unbound(names: Sequence[str]) -> list[str]:
         return [name for name in names if all(binding.name != name for binding in found)]
 
     def spare() -> list[str]:
-        return [given for given in inputs.kinds if all(b.axis is not None or given not in b.inputs for b in found)]
+        return [given for given in shared if all(b.axis is not None or given not in b.inputs for b in found)]
 
     if program.is_script:
         found += _by_name(unbound(program.parameters), spare(), outer=True)
@@ -39,18 +44,20 @@ def bindings(program: Program, inputs: Inputs, pins: Pins | None = None) -> tupl
     free = spare()
     found += [
         b
-        for b in _by_name(unbound(program.globals), list(inputs.kinds), outer=True)
+        for b in _by_name(unbound(program.globals), shared, outer=True)
         if b.input in free or _is_shared(program, b, inputs)
     ]
     required = [name for name in unbound(program.parameters) if name not in program.entry.optional]
     found += _sizes(required, inputs, outer=False)[: max(0, len(required) - len(spare()))]
     found += _sizes(unbound(program.globals), inputs, outer=True)
-    found += _by_position(program, unbound(program.parameters), spare(), inputs)
+    found += _by_position(program, unbound(program.entry.parameters), spare(), inputs)
     place = {name: i for i, name in enumerate(program.parameters)}
     found.sort(key=lambda binding: len(place) if binding.outer else place[binding.name])
-    # Octave takes its arguments by position, so it cannot do without one before the last that it gets.
-    reach = max((place[b.name] for b in found if not b.outer and program.language == "octave"), default=0)
-    if lacking := [n for n in unbound(program.parameters) if n not in program.entry.optional or place[n] < reach]:
+    # Octave takes its arguments by position, so one before the last that it gets can be left out only for a default.
+    positional = [b.name for b in found if not (b.outer or b.name in program.entry.options)]
+    reach = max(map(place.__getitem__, positional), default=0) * (program.language == "octave")
+    needed = set(program.parameters[:reach]) - program.entry.skippable
+    if lacking := [n for n in unbound(program.parameters) if n not in program.entry.optional or n in needed]:
         raise GdbridgeError(
             f"{program.title} takes ({', '.join(program.parameters)}), and the inputs ({', '.join(inputs.kinds)}) leave"
             f" {', '.join(lacking)} without a value. Give it one with --set or a default, link it with --map, or name"
@@ -115,9 +122,9 @@ def _by_position(program: Program, names: list[str], spare: list[str], inputs: I
 
 
 def _suits(program: Program, name: str, kind: Kind) -> bool:
-    """Return whether an input is of the type of a parameter's default."""
+    """Return whether an input is of the type of a parameter's default. Only a struct can hold options."""
     default = program.entry.defaults.get(name)
-    if isinstance(default, bool | str):
+    if isinstance(default, bool | str) or name in program.entry.options.values():
         return kind == "other"
     return kind in ("number", "count") or not isinstance(default, int | float)
 

@@ -10,7 +10,7 @@ from gdbridge.diagnose.proof import VISIBLE, Diagnosis, Hypothesis
 from gdbridge.exercise.generate import significant
 from gdbridge.judge.comparison import Comparison
 from gdbridge.model.case import Case
-from gdbridge.model.value import floats_in
+from gdbridge.model.value import element_count, floats_in
 
 _Move: TypeAlias = Callable[[Case], list[Case]]  # simpler cases, the simplest first
 _BY_HAND = 60  # numbers
@@ -40,6 +40,9 @@ def shrink(comparison: Comparison, case: Case, diagnosis: Diagnosis) -> Case:
 
 def _moves(comparison: Comparison, start: Case) -> Iterator[_Move]:
     kinds, arrays = comparison.kinds, start.arrays
+    # A change to an input that one side has in a form of its own would make a new difference.
+    if any(element_count(start.inputs[name]) for name in comparison.inputs.separate):
+        return
     for name in (name for name, kind in kinds.items() if kind == "count"):
         yield lambda case, name=name: [  # type: ignore[misc]
             case.changed({name: np.full((1, 1), float(count))})

@@ -17,6 +17,7 @@ from gdbridge.execution.sample_points import sample_points
 from gdbridge.execution.session import Lost, Session
 from gdbridge.languages import usage
 from gdbridge.languages.data_files import DEPTH
+from gdbridge.languages.octave.argument_blocks import LEFT_OUT
 from gdbridge.languages.octave.draws import STREAM
 from gdbridge.languages.octave.layout import starting_state
 from gdbridge.languages.outline import Recording, Staged, walk
@@ -62,6 +63,7 @@ def execute(
                 inputs = ([items[case % len(items)] for items in batch.values()] for case in range(count))
                 request["points"] = [sample_points(each) for each in inputs]
             if program.language == "octave":
+                request = _in_octave_order(program, request)
                 request |= _numbers(draws=("own", "shared", "logged").index(recording.draws), seed=seed % 2**32)
                 request |= _octave_plan(program, calling, recording, count, answers)
                 request |= {name: [text] for name, text in starting_state(program, folder, staged).items()}
@@ -81,6 +83,16 @@ def execute(
 
 def _column_name(binding: Binding) -> str:
     return f"{'outer' if binding.outer else 'in'}.{binding.name}"
+
+
+def _in_octave_order(program: Program, request: dict[str, wire.Items]) -> dict[str, wire.Items]:
+    """Return a request with Octave's arguments in line: any that is skipped holds its place, and options are pairs."""
+    entry = program.entry
+    given = [place for place, name in enumerate(entry.parameters, 1) if f"in.{name}" in request]
+    ordered: dict[str, wire.Items] = {f"in.{n}": [{LEFT_OUT: ""}] for n in entry.parameters[: max(given, default=0)]}
+    for option in (option for option in entry.options if f"in.{option}" in request):
+        ordered |= {f"in.{option}.name": [option], f"in.{option}": []}
+    return ordered | request
 
 
 def _items(binding: Binding, batch: Batch, program: Program) -> wire.Items:

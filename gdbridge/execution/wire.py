@@ -14,6 +14,7 @@ two numbers, and text is UTF-8 bytes. Any other value is a list of its own, and 
     SPARSE   the sizes, the places of the stored elements, and those elements
     INTEGERS the sizes, and the elements in hexadecimal digits, for those that a double cannot hold
     SAMPLED  the points, and the list of a function's values there
+    SHAPED   the name of the class, the sizes, and the list of the entries or rows
 """
 
 from __future__ import annotations
@@ -25,12 +26,13 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
-from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sampled, Sparse, Value
+from gdbridge.model.value import Array, Formula, Lookup, Opaque, Sampled, Shaped, Sparse, Value, shaped
 
 if TYPE_CHECKING:
     from typing import TypeAlias
 
-ABSENT, REAL, COMPLEX, TEXT, OPAQUE, FORMULA, NONE, LIST, RECORD, TYPED, SPARSE, INTEGERS, LOOKUP, SAMPLED = range(14)
+ABSENT, REAL, COMPLEX, TEXT, OPAQUE, FORMULA, NONE = range(7)
+LIST, RECORD, TYPED, SPARSE, INTEGERS, LOOKUP, SAMPLED, SHAPED = range(7, 15)
 TYPES = {"double": "float64", "single": "float32", "logical": "bool"}
 TYPES |= {name: name for bits in (8, 16, 32, 64) for name in (f"int{bits}", f"uint{bits}")}
 _OCTAVE_TYPE = {numpy: octave for octave, numpy in TYPES.items()} | {"complex128": "double"}
@@ -85,10 +87,12 @@ class Column:
     def number_mask(self, case: int) -> Array:
         """Return which of an item's elements are its own numbers, rather than text or a part of its structure."""
         kind, data = self.heads[case % len(self), 0], self.elements(case)
-        if kind not in (LIST, RECORD, LOOKUP, TYPED, SPARSE):
+        if kind not in (LIST, RECORD, LOOKUP, TYPED, SPARSE, SHAPED):
             return np.full(len(data), kind in (REAL, COMPLEX))
         inner = _list(data)[0]
-        first = 0 if kind not in (TYPED, SPARSE) else len(inner) - 1  # sizes and places come before an array's elements
+        first = (
+            0 if kind in (LIST, RECORD, LOOKUP) else len(inner) - 1
+        )  # sizes and places come before an array's elements
         masks = [inner.number_mask(i) & (i >= first) for i in range(len(inner))]
         return np.concatenate([np.zeros(len(data) - len(inner.data), bool), *masks])
 
@@ -133,6 +137,8 @@ def _composed(kind: int, parts: list[Any]) -> Value:
         return Sparse((rows, columns), places.astype(np.int64).reshape(numbers.size), numbers.ravel())
     if layout == (SAMPLED, np.ndarray, tuple) and parts[0].size == len(parts[1]):
         return Sampled(parts[0].ravel(), parts[1])
+    if layout == (SHAPED, str, np.ndarray, tuple):
+        return shaped(parts[2], parts[0], _shape(parts[1]))
     if layout == (INTEGERS, np.ndarray, str):
         sizes, digits = parts
         return np.array([int(word, 16) for word in digits.split()], object).reshape(_shape(sizes), order="F")
@@ -239,6 +245,8 @@ def _encode(item: Value | Absent) -> tuple[tuple[int, ...], Array | None]:
         text = item.what if isinstance(item, Opaque) else item.code if isinstance(item, Formula) else item
         data = np.frombuffer(text.encode(errors="replace"), np.uint8)
         return (kind, 1, len(data)), data
+    if isinstance(item, Shaped):
+        return _nested(SHAPED, [item.holder, np.array(item.shape, float), tuple(item)])
     if isinstance(item, tuple):
         return _nested(LIST, item)
     if isinstance(item, Mapping):

@@ -1,6 +1,7 @@
 """Reading values from the binary files of MATLAB, Octave and NumPy."""
 
 import io
+import math
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.files import MEGABYTE, read_bytes
-from gdbridge.model.value import Array, Sparse, Value
+from gdbridge.model.value import Array, Sparse, Value, from_rows
 from gdbridge.names import listed
 
 SIZE_LIMIT = 500 * MEGABYTE  # of any data file
@@ -32,12 +33,14 @@ def _loaded(array: Any, path: Path) -> Value:
         return array if array.ndim >= 2 else array.reshape(-1, 1)  # type: ignore[no-any-return]
     if array.dtype.kind == "U":
         return "\n".join(array.flat)
-    if array.dtype.names:
-        records = [{name: _loaded(entry[name], path) for name in array.dtype.names} for entry in array.T.flat]
-        return records[0] if len(records) == 1 else tuple(records)
+    shape = np.atleast_2d(array).shape
+    rows = array.reshape(shape[0], math.prod(shape[1:]), order="F")
+    if names := array.dtype.names:
+        records = [[{name: _loaded(entry[name], path) for name in names} for entry in row] for row in rows]
+        return records[0][0] if array.size == 1 else from_rows(records, "struct", shape)
     if array.dtype != object or not all(hasattr(entry, "dtype") for entry in array.flat):
         raise GdbridgeError(f"{path} holds a kind of value that cannot be an input. Save it as numbers.")
-    return tuple(_loaded(entry, path) for entry in array.T.flat)
+    return from_rows([[_loaded(entry, path) for entry in row] for row in rows], "cell", shape)
 
 
 def as_sparse(matrix: Any) -> Sparse:

@@ -19,10 +19,10 @@ from gdbridge.exercise.arrayfile import as_sparse
 from gdbridge.exercise.datafile import read_value
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.expressions import parse_expression
-from gdbridge.languages.octave.formulas import CONSTANTS, entries_of, matrix_of, self_contained
+from gdbridge.languages.octave.formulas import CONSTANTS, fields_of, matrix_of, rows_of, self_contained
 from gdbridge.languages.python.lambdas import from_lambda
 from gdbridge.languages.python.text import compiling
-from gdbridge.model.value import A_FUNCTION, Array, Formula, Opaque, Sparse, Value
+from gdbridge.model.value import A_FUNCTION, Array, Formula, Opaque, Shaped, Sparse, Value, from_rows, shaped
 
 _DEPTH_LIMIT = 20
 _SPELLED_LIMIT = 10_000  # elements of a sparse matrix
@@ -50,7 +50,7 @@ class _Reader:
     def value(self, given: object, depth: int) -> Value:
         if depth > _DEPTH_LIMIT:
             raise GdbridgeError(f"it is nested more than {_DEPTH_LIMIT} deep.")
-        if isinstance(given, Formula | Sparse):
+        if isinstance(given, Formula | Sparse | Shaped):
             return given
         if isinstance(given, str):
             return self._read(given.strip().replace("−", "-"), depth)
@@ -90,9 +90,17 @@ class _Reader:
         node = parse_expression(text)
         if (matrix := matrix_of(node)) is not None:
             return matrix
-        if (entries := entries_of(node)) is not None:  # they are read one by one, since some may be functions
-            values = {key: self.value(text[entry.start : entry.end], depth + 1) for key, entry in entries.items()}
-            return values if s.callee(node) else tuple(values.values())
+
+        def entry(inner: s.Node) -> Value:  # entries are read one by one, since some may be functions
+            return self.value(text[inner.start : inner.end], depth + 1)
+
+        if (fields := fields_of(node)) is not None:
+            return {key: entry(inner) for key, inner in fields.items()}
+        if written := rows_of(node):
+            rows = [[*map(entry, row)] for row in written[1]]
+            if written[0] == "struct" and len({frozenset(fields_of(each) or ()) for each in s.children(node)}) > 1:
+                raise ValueError("its structs do not all have the same fields")
+            return from_rows(rows, written[0], (len(rows), len(rows[0]) if rows else 0))
         formula = Formula(text, self_contained(text, self.folder))
         if isinstance(node, s.Anonymous | s.Handle):
             return formula
@@ -143,10 +151,11 @@ def _as_matrix(given: object) -> Array:
 def as_text(value: Value) -> str:
     """Return the spelling that `--set` reads back to the very same value."""
     if isinstance(value, tuple):
-        return f"{{{', '.join(map(as_text, value))}}}"
+        return _array_text(value)
     if isinstance(value, Mapping):
         fields = (
-            f'"{key}", {as_text((entry,) if isinstance(entry, tuple) else entry)}' for key, entry in value.items()
+            f'"{key}", {as_text(shaped([entry], "cell", (1, 1)) if isinstance(entry, tuple) else entry)}'
+            for key, entry in value.items()
         )
         return f"struct({', '.join(fields)})"
     if isinstance(value, Sparse):
@@ -166,3 +175,17 @@ def as_text(value: Value) -> str:
         )
     rows = [" ".join(repr(x).strip("()").removesuffix(".0") for x in row) for row in value.tolist()]
     return rows[0] if value.size == 1 else f"[{'; '.join(rows)}]"
+
+
+def _array_text(value: tuple[Value, ...]) -> str:
+    """Return the spelling of a cell array, a struct array or a matrix of text."""
+    if not isinstance(value, Shaped):  # a list, which is a struct array if its records are alike
+        fields = {frozenset(entry) if isinstance(entry, Mapping) else None for entry in value}
+        value = shaped(value, "struct" if len(fields) == 1 and None not in fields else "cell", (1, len(value)))
+    if value.holder == "cell" and not value:
+        return f"cell({', '.join(map(str, value.shape))})"
+    has_rows = value.holder != "char" and (len(value.shape) > 2 or min(value.shape) > 1)
+    rows = value if has_rows else [value] if value.shape[0] == 1 else [(entry,) for entry in value]
+    inside = "; ".join(", ".join(map(as_text, row)) for row in rows)
+    text = f"{{{inside}}}" if value.holder == "cell" else f"[{inside}]"
+    return text if len(value.shape) == 2 else f"reshape({text}, {list(value.shape)})"

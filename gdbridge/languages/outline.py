@@ -98,6 +98,8 @@ class Routine:
     outputs: tuple[str, ...] = ()
     outer: frozenset[str] = frozenset()  # names that it takes from the module, or declares global
     positional_only: tuple[str, ...] = ()
+    options: Mapping[str, str] = field(default_factory=dict)  # name-value arguments, each with the struct that holds it
+    skippable: frozenset[str] = frozenset()  # Octave parameters that get a default if they are passed as LEFT_OUT
     open_ended: bool = False  # it returns varargout, and its code does not show how many values that holds
 
     @cached_property

@@ -130,7 +130,7 @@ class Program:
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        return tuple(starting_values(self.entry)) if self.is_script else self.entry.parameters
+        return tuple(starting_values(self.entry)) if self.is_script else (*self.entry.parameters, *self.entry.options)
 
     @cached_property
     def globals(self) -> tuple[str, ...]:

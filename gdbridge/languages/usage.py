@@ -87,7 +87,8 @@ def subscripts(program: Program) -> set[str]:
 
 def counts(program: Program) -> set[str]:
     """Return the entry's variables that must be whole numbers for the code to make sense."""
-    return subscripts(program) | bounds(program)
+    found = subscripts(program) | bounds(program)
+    return found | {option for option, struct in program.entry.options.items() if struct in found}
 
 
 def may_call(program: Program, parameter: str) -> bool:

@@ -21,6 +21,7 @@ class Inputs:
     kinds: Kinds
     sizes: Mapping[str, tuple[str, int]] = field(default_factory=dict)  # each named size, as an input and an axis
     defaulted: frozenset[str] = frozenset()  # those that a program may set for itself
+    separate: frozenset[str] = frozenset()  # those that only a --map hands out, so the reference never gets them
 
 
 @dataclass(frozen=True, eq=False)

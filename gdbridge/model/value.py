@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -58,6 +58,28 @@ class Lookup(dict[str, Any]):
     """A containers.Map. Its keys are data, so they must be the very same on both sides, unlike the names of fields."""
 
 
+class Shaped(tuple[Any, ...]):
+    """An input that is a cell array, a struct array or a matrix of text, with the class and size that Octave gave it.
+
+    It holds the entries of a vector, and the rows of anything else. Python code gets just those, as a list.
+    """
+
+    holder: str  # "cell", "struct" or "char"
+    shape: tuple[int, ...]
+
+
+def shaped(entries: Iterable[Value], holder: str, shape: tuple[int, ...]) -> Shaped:
+    value = Shaped(entries)
+    value.holder, value.shape = holder, shape
+    return value
+
+
+def from_rows(rows: Sequence[Sequence[Value]], holder: str, shape: tuple[int, ...]) -> Shaped:
+    """Return a cell or struct array, given its rows. The pages of one with more dimensions stand side by side."""
+    is_flat = 0 in shape or (len(shape) == 2 and 1 in shape)
+    return shaped((entry for row in rows for entry in row) if is_flat else map(tuple, rows), holder, shape)
+
+
 Value: TypeAlias = "Array | str | Formula | Sampled | Sparse | Opaque | tuple[Value, ...] | Mapping[str, Value] | None"
 """A tuple stands for a cell array, a struct array or a list, and a mapping for a struct or a dict.
 
@@ -92,7 +114,8 @@ def floats_in(value: Value) -> Iterator[Array]:
 def with_floats(value: Value, change: Callable[[Array], Array]) -> Value:
     """Return a value with `change` applied to each array that `floats_in` yields."""
     if isinstance(value, tuple):
-        return tuple(with_floats(entry, change) for entry in value)
+        entries = (with_floats(entry, change) for entry in value)
+        return shaped(entries, value.holder, value.shape) if isinstance(value, Shaped) else tuple(entries)
     if isinstance(value, Mapping):
         return {name: with_floats(entry, change) for name, entry in value.items()}
     if isinstance(value, Sparse):

@@ -67,13 +67,17 @@ def _source(binding: Binding, reference: Calling) -> str:
 
 def _inputs(links: Correspondence) -> Iterator[tuple[str, str]]:
     reference, candidate = links.callings
+    own = [b for b in candidate.bindings if b.basis == "map" and not reference.taken.issuperset(b.inputs)]
     for binding in candidate.bindings:
-        yield _equation(_source(binding, reference), binding.name), _basis(binding.basis)
-    yield from (
-        (b.name, "not taken, and left at its default")
-        for b in reference.bindings
-        if b.input not in candidate.taken and b.axis is None
-    )
+        if binding not in own:
+            yield _equation(_source(binding, reference), binding.name), _basis(binding.basis)
+    unshared = [b.name for b in reference.bindings if b.input not in candidate.taken and b.axis is None]
+    if own:
+        theirs = ", ".join(f"{_source(binding, reference)} as {binding.name}" for binding in own)
+        ours = f"only the reference gets {', '.join(unshared)}, and " * bool(unshared)
+        yield f"{ours}only the candidate gets {theirs}", "different inputs, as mapped"
+    else:
+        yield from ((name, "not taken, and left at its default") for name in unshared)
 
 
 def _forms(links: Correspondence, labels: Sequence[str]) -> Iterator[str]:

@@ -185,3 +185,48 @@ def test_a_package_that_is_installed_only_needs_loading():
     hint = "The 'tf' function belongs to the control package from Octave Forge which you have installed but not loaded."
     said = remedy(f"'tf' undefined\n\n{hint}")
     assert "pkg load control" in said and "pkg install" not in said
+
+
+DECLARED = """
+function y = work(x, n, shift, opts)
+  arguments
+    x
+    n (1,1) double = x + 1
+    shift = 0
+    opts.scale = 1
+    opts.passes = 1
+  end
+  y = shift;
+  for k = 1:opts.passes, y = y + opts.scale * x ^ n; end
+end
+"""
+DECLARED_PORT = """
+def work(x, n=3, shift=0, *, scale=1, passes=1):
+    return shift + sum(scale * x**n for _ in range(passes))
+"""
+
+
+@pytest.mark.parametrize(
+    ("inputs", "value"),
+    [
+        ({"scale": 3}, 24),
+        ({"shift": 0.5}, 8.5),
+        ({"passes": 2, "shift": 1, "scale": 3}, 49),
+        ({"n": 2, "scale": 3}, 12),
+    ],
+)
+def test_options_go_by_name_and_what_is_left_out_gets_its_default(compared, inputs, value):
+    for pair in ((DECLARED, DECLARED_PORT), (DECLARED_PORT, DECLARED)):
+        (result,) = compared(*pair, {"x": 2, **inputs}).results
+        assert (result.verdict, *next(iter(result.outputs.values()))) == ("match", value, value), result.message
+
+
+def test_options_can_come_as_one_struct(compared):
+    port = "def work(x, opts):\n    return opts['scale'] * x**3"
+    assert compared(DECLARED, port, {"x": 2, "opts": "struct('scale', 3)"}).verdict == "match"
+
+
+@pytest.mark.parametrize("opening", ["(x, n = 3, shift = 0)", "(x, n, shift)\narguments\nx\nn = 3\nshift = 0\nend"])
+def test_a_default_before_a_given_argument(compared, opening):
+    reference = f"function y = work{opening}\ny = x ^ n + shift;\nend"
+    assert compared(reference, DECLARED_PORT, {"x": 2, "shift": 0.5}).verdict == "match"

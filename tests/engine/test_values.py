@@ -1,8 +1,13 @@
 """Every kind of value, in and out."""
 
+import numpy as np
 import pytest
+from scipy.io import savemat
 
 import gdbridge
+from gdbridge.errors import GdbridgeError
+from gdbridge.exercise.inputs import as_text, as_value
+from gdbridge.report.links import link_lines
 from pairs import octave, python
 
 # Each is what the Octave returns, the same in Python, and something nearly the same.
@@ -67,6 +72,18 @@ def test_a_value_that_cannot_be_compared_is_left_to_a_person(compared):
         ("[true false true]", "islogical(x) * sum([1 2 4](x))", "np.array([1, 2, 4])[x].sum()", 5),
         ("int8([100 2])", "isa(x, 'int8') * double(x(1))", "(x.dtype == np.int8) * x[0]", 100),
         ("sparse([1.5 0; 0 2])", "issparse(x) * nnz(x)", "x.nnz", 2),
+        ("{1.5; 2}", "size(x, 1) * x{1}", "len(x) * x[0]", 3),
+        ("{1.5, 2}'", "size(x, 1) * x{1}", "len(x) * x[0]", 3),
+        ("{1, @sin, 3; 4.5, 'a', 6}", "x{2, 1} * columns(x) + x{1, 2}(0)", "x[1][0] * len(x[0]) + x[0][1](0)", 13.5),
+        ("num2cell([1 2 3; 4.5 5 6])", "x{2, 1} * columns(x)", "x[1][0] * len(x[0])", 13.5),
+        ("num2cell(cat(3, [1 2], [3.5 4]))", "x{1, 1, 2} * ndims(x)", "x[0][2] * 3", 10.5),
+        ("struct('c', {{1.5; 2}})", "rows(x.c) * x.c{1}", "len(x.c) * x.c[0]", 3),
+        ("{struct('a', 1.5), struct('a', 2)}", "x{1}.a", "x[0].a", 1.5),
+        ("struct('a', {1, 2; 3.5, 4})", "x(2, 1).a", "x[1][0].a", 3.5),
+        ("[struct('a', 1); struct('a', 3.5)]", "x(2, 1).a", "x[1].a", 3.5),
+        ("['a '; 'cd']", "ischar(x) * x(1, 2)", "ord(x[0][1])", 32),
+        ("cell(0, 0)", "rows(x) + iscell(x) / 2", "len(x) + 0.5", 0.5),
+        ("cell(0, 3)", "columns(x) + iscell(x) / 2", "len(x) + 3.5", 3.5),
         ("[]", "numel(x) + 0.5", "x.size + 0.5", 0.5),
     ],
 )
@@ -78,6 +95,52 @@ def test_an_input_of_any_kind_arrives_as_itself(compared, given, reference, cand
 @pytest.mark.parametrize(("factor", "verdict"), [(2, "match"), (3, "differ")])
 def test_an_argument_that_is_changed_in_place_is_the_result(compared, factor, verdict):
     assert compared(octave("2 * x"), f"def work(x):\n    x *= {factor}", {"x": "[1.5 2]"}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["{1; 2}", '{1, "a"; {2; 3}, @sin}', '[struct("a", 1); struct("a", 2)]', '["ab"; "cd"]', "cell(0, 3)"],
+)
+def test_an_array_is_spelled_as_it_was_given(text):
+    assert as_text(as_value("x", text)) == text
+
+
+def test_a_cell_from_a_file_keeps_its_size(tmp_path):
+    savemat(tmp_path / "saved.mat", {"c": np.array([[1.5, "a"], [2.5, "b"], [3.5, "c"]], object)})
+    assert as_text(as_value("x", "saved.mat:c", tmp_path)) == '{1.5, "a"; 2.5, "b"; 3.5, "c"}'
+
+
+def test_a_varied_cell_keeps_its_size(compared):
+    assert compared(octave("x{2, 1}"), python("x[1]"), {"x": "{1.5; 2.5}"}, generate=3).verdict == "match"
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [("-", "match"), ("+", "differ")])
+def test_the_candidate_can_have_an_input_of_its_own(compared, sign, verdict):
+    reference = "function r = work(g, x, damping = 1)\n[y, d] = g(x);\nr = x - damping * y / d;\nend"
+    port = python(f"x {sign} g(x) / dg(x) if more is None else 0", "g, dg, x, more=None")
+    inputs = {"g": "@(x) deal(x^2 - 2, 2*x)", "value": "@(x) x^2 - 2", "dg": "@(x) 2*x", "x": 1.5}
+    # dg is the candidate's too, and must be mapped, or it would go to the reference's spare parameter by position.
+    (result,) = compared(reference, port, inputs, map=["value=g", "dg=dg"]).results
+    assert result.verdict == verdict, result.message
+    said = "only the reference gets g, and only the candidate gets value as g, dg as dg (different inputs, as mapped)"
+    assert said in dict(link_lines(result))["Inputs"]
+
+
+def test_inputs_that_must_stay_in_step_are_not_varied(compared):
+    pair, inputs = (octave("sind(x)"), python("np.sin(x)")), {"x": 45, "radians": "pi/4"}
+    assert compared(*pair, inputs, map=["radians=x"]).verdict == "match"
+    with pytest.raises(GdbridgeError, match="cannot keep radians in step"):
+        compared(*pair, inputs, map=["radians=x"], generate=3)
+    with pytest.raises(GdbridgeError, match="no input named radians"):
+        compared(*pair, inputs)
+
+
+@pytest.mark.parametrize(("body", "verdict"), [("a * x + b", "match"), ("b * x + a", "differ")])
+def test_a_vectorized_function_is_sampled_with_all_its_arguments(compared, body, verdict):
+    assert (
+        compared(octave("@(a, b) a * x + b"), python(f"np.vectorize(lambda a, b: {body})"), {"x": 1.5}).verdict
+        == verdict
+    )
 
 
 def test_two_functions_that_return_what_print_does_are_no_match(compared):

@@ -6,6 +6,8 @@ from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.lexer import blank
 from gdbridge.languages.outline import Edit, applied
 
+LEFT_OUT = "gdbridge_left_out"  # a struct with this field holds the place of an argument that is to get its default
+
 
 def _blocks(function: s.Function) -> list[s.Block]:
     return [node for node in function.body if isinstance(node, s.Block) and node.keyword == "arguments"]
@@ -31,6 +33,10 @@ def argument_edits(function: s.Function, text: str, inner: Sequence[Edit]) -> It
     """Yield the edits for a function's blocks. `inner` holds the file's other edits, which validators need too."""
     entries, blocks = _entries(function), _blocks(function)
     opening = _gathering(function, entries)
+    for parameter in (each for each in function.parameters[:-1] if isinstance(each, s.Assignment)):  # Octave's own way
+        name, default = s.name_of(parameter.target), _one_line(text[parameter.value.start : parameter.value.end])
+        code = f" if isfield({name}, '{LEFT_OUT}'), {name} = {default}; end; "
+        yield Edit(function.header_end, function.header_end, code)
     if opening and s.name_of(function.parameters[-1]) != "varargin":
         yield Edit(function.parameters[-1].end, function.parameters[-1].end, ", varargin")
     for block in blocks:
@@ -44,7 +50,8 @@ def argument_edits(function: s.Function, text: str, inner: Sequence[Edit]) -> It
             code += f"if {is_given}, {name} = gdbridge_named.{field}; end; " * bool(field)
             done, checks = entry.start, _checks(name, entry, text, inner)
             if entry.default:
-                code += f"if ~{is_given}, {blank(text[done : entry.default.start])}{name} = "
+                is_skipped = f" || isfield({name}, '{LEFT_OUT}')" * (not field)
+                code += f"if ~{is_given}{is_skipped}, {blank(text[done : entry.default.start])}{name} = "
                 yield Edit(start, entry.default.start, code)
                 start, done, code = entry.end, entry.end, f"; end; {checks}"
             elif checks:
@@ -57,12 +64,15 @@ def _checks(name: str, entry: s.Property, text: str, inner: Sequence[Edit]) -> s
     shape = " ".join(size.text if isinstance(size, s.Number) else "NaN" for size in entry.sizes)
     code = f"{name} = gdbridge_argument({name}, '{name}', [{shape}], '{entry.type}'); " * bool(shape or entry.type)
     for call in s.elements(entry.validators) if isinstance(entry.validators, s.Matrix) else ():
-        lines = applied(text[: call.end], (e for e in inner if call.start < e.start < call.end))[call.start :].split(
-            "\n"
-        )
-        code += " ".join([*(line.partition("...")[0] for line in lines[:-1]), lines[-1]])
+        edited = applied(text[: call.end], (e for e in inner if call.start < e.start < call.end))
+        code += _one_line(edited[call.start :])
         code += "; " if isinstance(call, s.Index) else f"({name}); "
     return code
+
+
+def _one_line(code: str) -> str:
+    *continued, last = code.split("\n")
+    return " ".join([*(line.partition("...")[0] for line in continued), last])
 
 
 def _gathering(function: s.Function, entries: dict[str, s.Property]) -> str:

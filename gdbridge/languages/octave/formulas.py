@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -49,10 +49,23 @@ def matrix_of(node: s.Node) -> Array | None:
     return np.array(numbers, float) if numbers else np.zeros((0, 0))
 
 
-def entries_of(node: s.Node) -> dict[str, s.Node] | None:
-    """Return the entries of a cell array by number, or the fields of one struct by name, as they are written."""
-    if isinstance(node, s.Matrix) and node.bracket == "{":
-        return {str(number): entry for number, entry in enumerate(s.elements(node))}
+def rows_of(node: s.Node) -> tuple[str, list[Sequence[s.Node]]] | None:
+    """Return the class and the rows of a cell array or an array of structs, if each entry is written out.
+
+    Raises ValueError if the rows are of unlike lengths.
+    """
+    if not isinstance(node, s.Matrix):
+        return None
+    rows: list[Sequence[s.Node]] = [row for row in node.rows if row]
+    if node.bracket == "[" and not (len(s.elements(node)) > 1 and all(map(fields_of, s.elements(node)))):
+        return None
+    if len(set(map(len, rows))) > 1:
+        raise ValueError("its rows are not all of one length")
+    return "cell" if node.bracket == "{" else "struct", rows
+
+
+def fields_of(node: s.Node) -> dict[str, s.Node] | None:
+    """Return the fields of one struct by name, as they are written."""
     keys, values = s.arguments_of(node)[::2], s.arguments_of(node)[1::2]
     # struct('a', {1}) holds 1, and struct('a', {1, 2}) is two structs.
     each = [s.elements(v) if isinstance(v, s.Matrix) and v.bracket == "{" else [v] for v in values]

@@ -12,6 +12,8 @@ class Signature(NamedTuple):
     optional: frozenset[str]
     outputs: tuple[str, ...]
     open_ended: bool
+    options: dict[str, str]
+    skippable: frozenset[str]
 
 
 def signature_of(function: s.Function) -> Signature:
@@ -19,8 +21,11 @@ def signature_of(function: s.Function) -> Signature:
     given = [p.target if isinstance(p, s.Assignment) else p for p in function.parameters]
     parameters = [s.name_of(node) or f"ignored{i}" for i, node in enumerate(given)]
     declared = {s.name_of(node.target): node for node in nodes if isinstance(node, s.Property)}
-    optional = {s.name_of(p.target) for p in function.parameters if isinstance(p, s.Assignment)}
-    optional |= {name.partition(".")[0] for name, each in declared.items() if each.default or "." in name}
+    skippable = {s.name_of(p.target) for p in function.parameters if isinstance(p, s.Assignment)}
+    skippable |= {name for name, each in declared.items() if each.default and "." not in name}
+    fields = [name.split(".")[:2] for name in declared if "." in name]
+    options = {option: struct for struct, option in fields if option not in parameters}
+    optional = skippable | {*options, *(struct for struct, _ in fields)}
     if not s.names_in(*function.body).isdisjoint(("nargin", "exist")):
         optional |= set(parameters[1:])
     if parameters[-1:] == ["varargin"]:
@@ -31,7 +36,8 @@ def signature_of(function: s.Function) -> Signature:
     if has_varargout := outputs[-1:] == ["varargout"]:
         count = _varargout_count(nodes)
         outputs[-1:] = [f"output {len(outputs) + i}" for i in range(count or 1)]
-    return Signature(tuple(parameters), frozenset(optional), tuple(outputs), has_varargout and not count)
+    open_ended = has_varargout and not count
+    return Signature(tuple(parameters), frozenset(optional), tuple(outputs), open_ended, options, frozenset(skippable))
 
 
 def _places(node: s.Node, cell: str) -> range | None:

@@ -42,6 +42,8 @@ function [head, data] = encode(value, depth, typed)
     if iscomplex(data)
       data = [real(data), imag(data)]'(:);
     end
+  elseif typed && (ischar(value) || iscell(value) || (isstruct(value) && numel(value) > 1))
+    [head, data] = shaped(value, depth);
   elseif ischar(value)
     [head, data] = nested(7, cellstr(value(:, :)), depth, typed);
   elseif isfield(value, 'gdbridge_samples')
@@ -64,6 +66,25 @@ function [head, data] = encode(value, depth, typed)
   else
     [head, data] = opaque(['an object of class ', class(value)]);
   end
+end
+
+function [head, data] = shaped(value, depth)
+  % An array with its class and its size, and the list of its entries or else of its rows.
+  entries = value;
+  if isstruct(value)
+    entries = num2cell(value);
+  end
+  if ischar(value)
+    [list, data] = nested(7, num2cell(value(:, :), 2), depth, true);
+  elseif isvector(value) || isempty(value)
+    [list, data] = nested(7, entries, depth, true);
+  else
+    [heads, rows] = cellfun(@(row) nested(7, row, depth, true), num2cell(entries(:, :), 2), 'UniformOutput', false);
+    data = vertcat(numel(rows), heads{:}, rows{:});
+    list = [7; numel(data); 1];
+  end
+  data = [3; 3; 1; numel(class(value)); 1; ndims(value); 1; list; double(class(value))'; size(value)'; data];
+  head = [14; numel(data); 1];
 end
 
 function [head, data] = nested(kind, items, depth, typed)

@@ -12,7 +12,8 @@ function columns = gdbridge_read(file)
   fclose(fid);
 end
 
-function items = read_list(fid)
+function items = read_list(fid, are_rows = false)
+  % If the items ARE_ROWS of a cell or struct array, each stays a cell array.
   count = fread(fid, 1, 'double');
   heads = fread(fid, [3, count], 'double');
   if count > 1 && heads(1) == 1 && all(all(heads == heads(:, 1)))
@@ -22,11 +23,11 @@ function items = read_list(fid)
   end
   items = cell(count, 1);
   for k = 1:count
-    items{k} = read_item(fid, heads(1, k), heads(2:3, k)');
+    items{k} = read_item(fid, heads(1, k), heads(2:3, k)', are_rows);
   end
 end
 
-function item = read_item(fid, kind, shape)
+function item = read_item(fid, kind, shape, is_row)
   if kind < 7
     item = reshape(fread(fid, prod(shape) * (1 + (kind == 2)), 'double'), [shape(1) * (1 + (kind == 2)), shape(2)]);
     if kind == 2  % complex
@@ -38,8 +39,14 @@ function item = read_item(fid, kind, shape)
     end
     return
   end
+  if kind == 14
+    item = read_shaped(fid);
+    return
+  end
   parts = read_list(fid);
-  if kind == 7  % a list
+  if kind == 7 && is_row
+    item = parts.';
+  elseif kind == 7  % a list
     item = as_list(parts.');
   elseif kind == 8  % a record
     item = cell2struct(parts(end / 2 + 1:end), parts(1:end / 2), 1);
@@ -49,6 +56,23 @@ function item = read_item(fid, kind, shape)
     [row, column] = ind2sub(parts{1}', parts{2} + 1);
     item = sparse(row, column, parts{3}, parts{1}(1), parts{1}(2));
   end
+end
+
+function item = read_shaped(fid)
+  heads = fread(fid, [3, fread(fid, 1, 'double')], 'double');
+  holder = read_item(fid, heads(1, 1), heads(2:3, 1)', false);
+  sizes = read_item(fid, heads(1, 2), heads(2:3, 2)', false)';
+  has_rows = ~strcmp(holder, 'char') && (numel(sizes) > 2 || all(sizes > 1));
+  item = read_list(fid, has_rows);
+  if has_rows
+    item = vertcat(cell(0), item{:});
+  end
+  if strcmp(holder, 'char')
+    item = vertcat('', item{:});
+  elseif strcmp(holder, 'struct')
+    item = [item{:}];
+  end
+  item = reshape(item, sizes);
 end
 
 function list = as_list(list)

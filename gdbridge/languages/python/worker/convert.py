@@ -170,7 +170,8 @@ def _sampled(function: Any, points: Array) -> Sampled:
     """Return a function's values at the points. A further argument takes the points one further on."""
     count = 1
     with contextlib.suppress(TypeError, ValueError):  # a built-in function does not say
-        parameters = inspect.signature(function).parameters.values()
+        inner = function.pyfunc if isinstance(function, np.vectorize) else function
+        parameters = inspect.signature(inner).parameters.values()
         count = sum(each.default is each.empty and each.kind <= each.VAR_POSITIONAL for each in parameters)
     values: list[Value] = [None] * len(points)
     for k in range(len(points)):
