@@ -6,19 +6,17 @@ from dataclasses import replace
 from functools import partial
 
 from gdbridge.comparing.loaded_exercise import LoadedExercise
-from gdbridge.diagnose.evidence import find_causes, where_of
+from gdbridge.comparing.locating import with_lines, with_values
+from gdbridge.diagnose.evidence import find_causes
 from gdbridge.diagnose.proof import Diagnosis
 from gdbridge.diagnose.shrink import fits_by_hand, shrink
-from gdbridge.diagnose.where import find_parting
 from gdbridge.exercise.inputs import as_text
 from gdbridge.judge.comparison import Comparison
 from gdbridge.model.case import Case
 from gdbridge.model.check import Check
 from gdbridge.model.correspondence import CONVENTIONS
-from gdbridge.model.result import PROPOSAL, Result, Where
+from gdbridge.model.result import PROPOSAL, Result
 from gdbridge.options import DEFAULT_TIMEOUT, Options
-
-_LOCATED_LIMIT = 3  # further kinds of failure whose lines are sought
 
 
 def examine(
@@ -36,17 +34,16 @@ def examine(
     comparison.reference.options.progress("finding the cause")
     programs, pins = [side.program for side in comparison.sides], comparison.correspondence.pins
     further = partial(loaded.cases_for, programs, pins, further=True) if loaded else None
-    start = first if first in failing else _plainest_failure({case: results[case] for case in failing})
-    diagnosis, where = find_causes(comparison, results, start, loaded.replays if loaded else None, further)
-    results |= {case: _with_causes(results[case], case, diagnosis, where) for case in failing}
-    results[start] = replace(results[start], where=where)
-    results |= _located(comparison, results)
-    results = _with_accepted(results, diagnosis, comparison)
-    failure = _plainest_failure(results)
+    chosen = first if first in failing else None
+    start = chosen or _plainest_failure({case: results[case] for case in failing})
+    diagnosis, parting = find_causes(comparison, results, start, loaded.replays if loaded else None, further)
+    results |= {case: _with_causes(results[case], case, diagnosis) for case in failing}
+    results = with_lines(_with_accepted(results, diagnosis, comparison), comparison, start, diagnosis, parting)
+    failure = chosen or _plainest_failure(results)
     if results[failure].verdict == "differ" and command:
         causes = diagnosis if results[failure].causes else Diagnosis()
         results[failure] = _with_smallest(results[failure], failure, comparison, causes, command)
-    return results
+    return results | {failure: with_values(results[failure], failure, comparison, parting)}
 
 
 def _may_have_cause(result: Result) -> bool:
@@ -85,24 +82,12 @@ def _without(results: dict[Case, Result], cases: set[Case], why: str) -> dict[Ca
     }
 
 
-def _located(comparison: Comparison, results: dict[Case, Result]) -> dict[Case, Result]:
-    """Return a result with its lines for each further variable that differs first, and has none so far."""
-    by_variable: dict[str, list[Case]] = {}
-    for case, result in results.items():
-        if result.verdict == "differ" and result.first_difference:
-            by_variable.setdefault(result.first_difference.variable, []).append(case)
-    lacking = [cases for cases in by_variable.values() if not any(results[c].where or results[c].causes for c in cases)]
-    smallest = [min(cases, key=lambda case: case.size) for cases in lacking[:_LOCATED_LIMIT]] * (len(by_variable) > 1)
-    partings = {case: find_parting(comparison, case, results[case].first_difference) for case in smallest}
-    return {case: replace(results[case], where=parting.where) for case, parting in partings.items() if parting}
-
-
-def _with_causes(result: Result, case: Case, diagnosis: Diagnosis, where: Where | None) -> Result:
+def _with_causes(result: Result, case: Case, diagnosis: Diagnosis) -> Result:
     if case not in diagnosis.cases:
         return result
     if case in diagnosis.other_sizes and result.verdict == "error":  # a crash at another size is the mistake itself
         result = result.with_check(Check("size", "differs", result.message))
-    return replace(result, causes=diagnosis.causes, where=where and where.without_values())
+    return replace(result, causes=diagnosis.causes)
 
 
 def _with_accepted(results: dict[Case, Result], diagnosis: Diagnosis, comparison: Comparison) -> dict[Case, Result]:
@@ -132,9 +117,7 @@ def _with_accepted(results: dict[Case, Result], diagnosis: Diagnosis, comparison
 def _waived(result: Result, agreement: str) -> Result:
     """Return a result whose own checks give way to that of its proof."""
     waived = [check if check.outcome == "agrees" else Check(check.subject, "waived") for check in result.checks]
-    return replace(
-        result, checks=(*waived, Check("the proof of the causes", "agrees")), agreement=agreement, where=None
-    )
+    return replace(result, checks=(*waived, Check("the proof of the causes", "agrees")), agreement=agreement)
 
 
 def _with_smallest(
@@ -157,17 +140,7 @@ def _with_smallest(
     result = replace(
         result, command=shlex.join(["gdbridge", *command, *_option_words(options), *inputs, *_verdict_words(options)])
     )
-    if smallest is case:
-        return result
-    # The values at the lines are those of the inputs that are shown.
-    where = where_of(find_parting(comparison, smallest, shown.first_difference), diagnosis)
-    if result.where and not (where and _numbers(where) == _numbers(result.where)):
-        where = result.where.without_values()  # round numbers mislead more often
-    return replace(result, where=result.where or where, smallest=replace(shown, name="smallest", where=where))
-
-
-def _numbers(where: Where) -> list[int | None]:
-    return [line and line.number for line in (where.reference, where.candidate)]
+    return result if smallest is case else replace(result, smallest=replace(shown, name="smallest"))
 
 
 def _option_words(options: Options) -> list[str]:

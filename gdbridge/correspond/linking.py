@@ -77,7 +77,9 @@ def _furthest(failing: Sequence[Side], case: Case) -> Side:
     by_error: dict[str | None, Side] = {}
     for side in failing:
         by_error.setdefault(side.plain([case])[0].error, side)
-    return max(by_error.values(), key=lambda side: len(side.recorded(case)[1].events)) if len(by_error) > 1 else failing[0]
+    return (
+        max(by_error.values(), key=lambda side: len(side.recorded(case)[1].events)) if len(by_error) > 1 else failing[0]
+    )
 
 
 @dataclass(eq=False)

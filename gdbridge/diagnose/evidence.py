@@ -11,7 +11,7 @@ from gdbridge.diagnose.where import Parting, find_parting
 from gdbridge.exercise.generate import varied_cases
 from gdbridge.judge.comparison import Comparison
 from gdbridge.model.case import Case
-from gdbridge.model.result import Result, Where
+from gdbridge.model.result import Result
 
 _ENOUGH = 6  # cases
 _LARGE = 300  # numbers or steps; trials are first made on a shrunk case
@@ -24,8 +24,8 @@ def find_causes(
     failing: Case,
     replays: Replays | None,
     further_cases: Callable[[], list[Case]] | None,
-) -> tuple[Diagnosis, Where | None]:
-    """Return the causes that can be proved, starting from one failing case, and where the sides part in that case.
+) -> tuple[Diagnosis, Parting | None]:
+    """Return the causes that can be proved, starting from one failing case, and what the records of a failure show.
 
     An exercise gives `replays` of its known mistakes, and `further_cases` to tell look-alike mistakes apart.
     """
@@ -33,10 +33,8 @@ def find_causes(
     counts = [failing.arrays[name].max() for name, kind in comparison.kinds.items() if kind == "count"]
     is_large = max([failing.size, *counts]) > _LARGE
     small = shrink(comparison, failing, Diagnosis()) if is_slow or is_large else failing
-    shown = results[failing] if small is failing else comparison.judge([small])[0]
-    parting = find_parting(comparison, small, shown.first_difference) if shown.verdict == "differ" else None
     if is_slow and not fits_by_hand(small):
-        return Diagnosis(), where_of(parting, Diagnosis(), small is failing)
+        return Diagnosis(), find_parting(comparison, small)
     evidence = list(dict.fromkeys([*(case for case in results if case.generated or not is_slow), small]))
     clues = [small]
     unchanged = Hypothesis.about(comparison, comparison.reference.variant(), comparison.candidate.variant())
@@ -51,16 +49,16 @@ def find_causes(
         # One case can be mended by luck, but a lucky repair breaks nearby cases that were right.
         nearby = varied_cases(small, _ENOUGH, 0, comparison.kinds)
         evidence += [near for near, same in zip(nearby, unchanged.holds(nearby, PROOF), strict=True) if same]
+    # A case drawn from an exercise's ranges has no zeros or ones that would hide what goes on.
+    drawn = [
+        case for case, result in results.items() if case.generated and result.verdict == "differ" and further_cases
+    ]
+    recorded = min(drawn, key=lambda case: case.size, default=clues[-1])
+    parting = find_parting(comparison, recorded) if results[failing].verdict == "differ" else None
     difference = results[failing].first_difference
     variable = difference.variable if difference else ""
     diagnosis = CauseSearch(comparison, evidence, clues, variable, replays, parting).diagnose()
     # What was proved on a slow case's shrunk form is shown with that case.
     if is_slow and small in diagnosis.cases:
         diagnosis = replace(diagnosis, cases=diagnosis.cases | {failing})
-    return diagnosis, where_of(parting, diagnosis, small is failing)
-
-
-def where_of(parting: Parting | None, diagnosis: Diagnosis, with_values: bool = True) -> Where | None:
-    """Return where the sides part. A repair is a proof, so its line counts for more than the records' own answer."""
-    where = parting and ((diagnosis.mended and parting.where_at(*diagnosis.mended)) or parting.where)
-    return where if with_values or not where else where.without_values()
+    return diagnosis, parting

@@ -36,7 +36,6 @@ def line_of(event: Event | None, other: Event | None = None) -> Line | None:
         dedent("\n".join(text)),
         _shown(event, other),
         during,
-        statement.last_line,
     )
 
 

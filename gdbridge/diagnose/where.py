@@ -33,6 +33,7 @@ _SPARE_STEPS = 10
 class Parting:
     """What the records of one case show: the search of the reference's, and that of the candidate's."""
 
+    case: Case
     searches: tuple[Search, Search]
 
     @cached_property
@@ -43,9 +44,11 @@ class Parting:
 
     def where_at(self, which: int, places: Collection[Place]) -> Where | None:
         """Return where the sides part, given that a change at these lines of one side is proved to mend it."""
-        own, search = self._event_at(which, places), self.searches[which]
-        other = self.searches[1 - which].first if own is search.first else own and search.side.counterparts.get(own)
-        return own and self._where(*((other, own) if which else (own, other)))
+        search = self.searches[which]
+        if not (own := self._event_at(which, places)):
+            return None
+        other = self.searches[1 - which].first if own is search.first else search.side.counterparts.get(own)
+        return self._where(other, own) if which else self._where(own, other)
 
     def values_at(self, where: Where) -> Where:
         """Return the lines that another case has shown, with the values that they give in this one."""
@@ -101,8 +104,12 @@ def _places(events: Iterable[Event]) -> set[Place]:
     return {(each.source.path, line) for each in statements for line in range(each.line, each.last_line + 1)}
 
 
-def find_parting(comparison: Comparison, case: Case, difference: Difference | None) -> Parting | None:
-    """Record both sides on a case in which they differ, and search the records. Return None if either has none."""
+def find_parting(comparison: Comparison, case: Case) -> Parting | None:
+    """Record both sides on a case, and search the records. Return None unless they differ there, and both have one."""
+    result = comparison.judge([case])[0]
+    if result.verdict != "differ":
+        return None
+    given, difference = case, result.first_difference
     count = step_count(comparison.kinds)
     if (
         difference
@@ -120,7 +127,7 @@ def find_parting(comparison: Comparison, case: Case, difference: Difference | No
         return None
     is_step = difference is not None and difference.step is not None
     goals = [Goal(set(_variables(comparison, run, difference, which)), is_step) for which, [run] in enumerate(runs)]
-    return Parting(searched([Trace(log) for log in logs], goals))
+    return Parting(given, searched([Trace(log) for log in logs], goals))
 
 
 def _logs(comparison: Comparison, case: Case) -> list[Log] | None:

@@ -45,7 +45,6 @@ class Line(NamedTuple):
     text: str = ""
     shown: Shown | None = None
     during: str = ""  # the values of the variables of the loops around it
-    last_number: int = 0
 
 
 class Where(NamedTuple):
