@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from gdbridge.comparing.coverage import unreached_lines, with_sought_cases
 from gdbridge.comparing.examine import examine
 from gdbridge.comparing.loaded_exercise import LoadedExercise
 from gdbridge.comparing.targets import Pair, checked, fitted, open_pair, pair_of_exercise, pair_of_program
@@ -67,7 +68,13 @@ def compare_files(session: Session, reference: str | Path, candidate: str | Path
 
 def finished(pair: Pair) -> list[Result]:
     """Return the results of a pair's cases: judged, diagnosed, shrunk, and held to the exercise where that is asked."""
-    results = examine(pair.comparison, pair.loaded, pair.command)
+    # An exercise that the code is held to says which inputs are valid, so no others are tried.
+    comparison = pair.comparison if pair.must_be_right else with_sought_cases(pair.comparison)
+    results = examine(comparison, pair.loaded, pair.command)
     if pair.loaded and pair.must_be_right:
-        results = held_to_exercise(results, pair.comparison, pair.loaded)
-    return [replace(r, name=f"{pair.name}/{case.name}", group=pair.group or pair.name) for case, r in results.items()]
+        results = held_to_exercise(results, comparison, pair.loaded)
+    unreached = unreached_lines(comparison, list(results))
+    return [
+        replace(result, name=f"{pair.name}/{case.name}", group=pair.group or pair.name, unreached=unreached)
+        for case, result in results.items()
+    ]

@@ -27,7 +27,10 @@ def with_lines(
         if result.verdict == "differ" and result.first_difference and not result.causes:
             kinds.setdefault(result.first_difference.variable, []).append(case)
     further = [cases for cases in kinds.values() if start not in cases and not any(results[c].where for c in cases)]
-    partings = (find_parting(comparison, min(cases, key=lambda case: case.size)) for cases in further[:_FURTHER_LIMIT])
+    partings = (
+        find_parting(comparison, min(cases, key=lambda case: case.size), blurs=False)
+        for cases in further[:_FURTHER_LIMIT]
+    )
     return results | {each.case: replace(results[each.case], where=each.where) for each in partings if each}
 
 
@@ -36,7 +39,9 @@ def with_values(result: Result, case: Case, comparison: Comparison, known: Parti
     if not result.where:
         return result
     shown = case.changed(result.smallest.inputs) if result.smallest else case
-    parting = known if known and known.case is shown else find_parting(comparison, shown)
+    parting = (
+        known if known and known.case is shown and known.is_exact else find_parting(comparison, shown, blurs=False)
+    )
     where = parting.values_at(result.where) if parting else result.where
     return (
         replace(result, smallest=replace(result.smallest, where=where))

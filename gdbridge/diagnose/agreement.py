@@ -142,8 +142,8 @@ class Agreement:
             return False
         if not any(facts.is_store for _, facts in sides):  # arrays of zeros are room to be filled
             return sameness == Sameness.SIZES or any(value.any() for _, facts in sides for value in facts.values)
-        if not all(facts.is_store for _, facts in sides):
-            return False
+        if not all(facts.is_store for _, facts in sides):  # one may have more to fill in
+            return all(len(side.trace.runs[facts.event.statement]) == 1 for side, facts in sides)
         a, b = (side.trace.keys(np.sort(piece, axis=None) for piece in facts.pieces) for side, facts in sides)
         ours, theirs = (
             {

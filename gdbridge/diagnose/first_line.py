@@ -204,7 +204,12 @@ class Search:
         found = sorted(self.wrong, key=self.wrong.__getitem__)
         while len(found) > 1 and found[1].statement not in self.side.pairs and self._is_part(found[0]):
             del found[0]
-        while found and not (found[0].statement.computes or found[0].parts) and (earlier := self._unchecked(found[0])):
+        while (
+            found
+            and found[0].statement.kind == "assign"
+            and not (found[0].statement.computes or found[0].parts)
+            and (earlier := self._unchecked(found[0]))
+        ):
             found[0] = earlier[0]  # a plain copy only hands on what was wrong before
         straight = [event for event in self.endings if len(self.endings) == 1 and not any(event.controls)]
         return self._wrong_return() or next(iter(found + straight), None)

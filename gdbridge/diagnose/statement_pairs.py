@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from gdbridge.diagnose.fingerprints import is_telling
 from gdbridge.diagnose.traces import Trace
+from gdbridge.execution.events import Event
 from gdbridge.languages.statements import RecordedStatement
 
 Pairs: TypeAlias = dict[RecordedStatement, RecordedStatement]
@@ -112,15 +113,30 @@ def _at_last_steps(side: Trace, other: Trace, pairs: Pairs) -> Pairs:
             continue
         event = side.runs[statement][0]
         ours, theirs = side.facts[event], other.facts[other.runs[its][0]]
-        if len(theirs.parts) < 2 or side.keys(ours.pieces + ours.values) & other.keys(theirs.pieces + theirs.values):
+        if side.keys(ours.pieces + ours.values) & other.keys(theirs.pieces + theirs.values):
             continue
-        while readers := [each for each in side.readers.get(event, []) if not each.statement.hands_back]:
-            reader = readers[0].statement
-            is_next_step = reader.computes and reader.kind in ("assign", "store", "return") and reader not in found
-            if not is_next_step or readers[0].control is not event.control or readers[-1].statement is not reader:
-                break
-            found[reader], event = found.pop(event.statement), readers[0]
+        while (later := _next_step(side, event, len(theirs.parts) > 1)) and later.statement not in found:
+            found[later.statement], event = found.pop(event.statement), later
     return found
+
+
+def _next_step(side: Trace, event: Event, may_compute: bool) -> Event | None:
+    """Return the event that goes on with another's value: it fills in a plain copy, or alone computes with it."""
+    readers = [each for each in side.readers.get(event, []) if not each.statement.hands_back]
+    fills = [each for each in readers if side.facts[each].is_store and each.writes.keys() & event.writes.keys()]
+    if fills and not event.statement.computes:
+        return fills[0]
+    is_alone = (
+        may_compute
+        and readers
+        and readers[-1].statement is readers[0].statement
+        and readers[0].control is event.control
+    )
+    return (
+        readers[0]
+        if is_alone and readers[0].statement.computes and readers[0].statement.kind in ("assign", "store", "return")
+        else None
+    )
 
 
 def _with_loops(pairs: Pairs) -> Pairs:

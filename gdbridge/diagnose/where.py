@@ -35,6 +35,7 @@ class Parting:
 
     case: Case
     searches: tuple[Search, Search]
+    is_exact: bool  # the inputs were not blurred
 
     @cached_property
     def where(self) -> Where | None:
@@ -104,8 +105,11 @@ def _places(events: Iterable[Event]) -> set[Place]:
     return {(each.source.path, line) for each in statements for line in range(each.line, each.last_line + 1)}
 
 
-def find_parting(comparison: Comparison, case: Case) -> Parting | None:
-    """Record both sides on a case, and search the records. Return None unless they differ there, and both have one."""
+def find_parting(comparison: Comparison, case: Case, blurs: bool = True) -> Parting | None:
+    """Record both sides on a case, and search the records. Return None unless they differ there, and both have one.
+
+    If it `blurs`, the lines are surer, but the values are not quite those of the case.
+    """
     result = comparison.judge([case])[0]
     if result.verdict != "differ":
         return None
@@ -120,25 +124,25 @@ def find_parting(comparison: Comparison, case: Case) -> Parting | None:
         case = case.changed({count: np.full((1, 1), difference.step + 2.0)})
     try:
         runs = together(*(partial(side.plain, [case]) for side in comparison.sides))
-        logs = None if runs[0][0].error or runs[1][0].error else _logs(comparison, case)
+        logs = None if runs[0][0].error or runs[1][0].error else _logs(comparison, case, blurs)
     except GdbridgeError:  # the code does not bear recording
         return None
-    if logs is None or not all(log.events for log in logs):
+    if logs is None or not all(log.events for log in logs[0]):
         return None
     is_step = difference is not None and difference.step is not None
     goals = [Goal(set(_variables(comparison, run, difference, which)), is_step) for which, [run] in enumerate(runs)]
-    return Parting(given, searched([Trace(log) for log in logs], goals))
+    return Parting(given, searched([Trace(log) for log in logs[0]], goals), logs[1])
 
 
-def _logs(comparison: Comparison, case: Case) -> list[Log] | None:
-    """Return both sides' records, if they end as the plain runs do."""
-    for trial in dict.fromkeys([_blurred(comparison, case), case]):
+def _logs(comparison: Comparison, case: Case, blurs: bool) -> tuple[list[Log], bool] | None:
+    """Return both sides' records, if they end as the plain runs do, and whether their inputs are the case's own."""
+    for trial in dict.fromkeys([_blurred(comparison, case) if blurs else case, case]):
         recorded = together(*(partial(side.recorded, trial) for side in comparison.sides))
         if all(
             log.is_cut or _ends_alike(run, side.plain([case])[0], trial is case)
             for side, (run, log) in zip(comparison.sides, recorded, strict=True)
         ):
-            return [log for _, log in recorded]
+            return [log for _, log in recorded], trial is case
     return None
 
 

@@ -142,17 +142,14 @@ def _octave_plan(
 ) -> dict[str, wire.Items]:
     outputs = program.entry.outputs
     more = [f"output {number + 1}" for number in range(len(outputs), calling.output_count)]
-    keeps = program.is_script or recording != Recording()
+    keeps = program.is_script or replace(recording, branches=False) != Recording()
     return {
         **({"records": [np.array(LIMITS, float)]} if recording.statements else {}),
         "entry": [program.entry.name or OCTAVE_SCRIPT],
         "outputs": [",".join([*outputs, *more])],
         "answers": ["", *answers],  # a column cannot be empty
         **_numbers(count=count, script=program.is_script, isolate=usage.keeps_state(program)),
-        **_numbers(
-            keeps=keeps,
-            prints=recording.prints,
-        ),
+        **_numbers(keeps=keeps, prints=recording.prints, branches=recording.branches),
         **_numbers(printed_limit=_printed_limit(count)),
     }
 

@@ -134,6 +134,7 @@ class Reply:
             no_steps=reasons[0] * all(reasons),
             given={name[6:]: item for name, item in arrays.items() if name.startswith("given.") and item.ndim == 2},
             random=bool(np.any(arrays.get("random", 0))),
+            reached=frozenset(map(int, re.findall(r"\d+", str(items.get("reached", ""))))),
             ranges=arrays.get("ranges"),
         )
 

@@ -95,9 +95,12 @@ class Side:
         options = replace(self.options, timeout=min(self.options.timeout, 2 + 10 * self.seconds))
         return replace(self, program=program or self.program, calling=calling or self.calling, options=options)
 
-    def reply(self, batch: Batch, count: int, traced: bool = False) -> Reply:
-        """Run a batch and return its raw columns, for work that is too large to handle case by case."""
-        reply = self._execute(batch, count, replace(self._recording, loops=self.loops * traced))
+    def reply(self, batch: Batch, count: int, traced: bool = False, flags: bool = False) -> Reply:
+        """Run a batch and return its raw columns, for work that is too large to handle case by case.
+
+        With `flags`, the runs say which branches they enter.
+        """
+        reply = self._execute(batch, count, replace(self._recording, loops=self.loops * traced, branches=flags))
         self._seconds[0] = max(self.seconds, 0 if traced else reply.seconds)
         return reply
 
@@ -118,7 +121,9 @@ class Side:
             self.calling,
             batch,
             count,
-            timeout=max(self.options.timeout, 10 * self.seconds * (recording != self._recording)),
+            timeout=max(
+                self.options.timeout, 10 * self.seconds * (replace(recording, branches=False) != self._recording)
+            ),
             answers=self.options.answers,
             recording=recording,
             python=self.options.python,
@@ -147,7 +152,7 @@ class Side:
         return (Draw("", (), ""),) if run.error else run.draws
 
     def _reply_to(self, cases: Sequence[Case], traced: bool) -> Reply:
-        return self.reply(_batch(cases), len(cases), traced)
+        return self.reply(_batch(cases), len(cases), traced, flags=self.is_compared and not (traced or self.trusted))
 
     def plain(self, cases: Sequence[Case]) -> list[Run]:
         """Return the runs of the code with no steps recorded."""

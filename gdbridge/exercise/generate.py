@@ -11,6 +11,7 @@ from gdbridge.model.value import Array, Value, with_floats
 
 DEFAULT_COUNT = 20
 COUNT_LIMIT = 10_000
+EXTREME_LIMIT = 40  # cases in one batch
 
 
 def generated_cases(exercise: Exercise, first: Case, count: int, seed: int) -> list[Case]:
@@ -65,6 +66,32 @@ def _vary(value: Array, random: np.random.Generator) -> Array:
     spread = np.abs(value).mean(axis=0) if len(value) > 1 else np.abs(value).mean()
     varied = significant(value + np.where(spread == 0, 1, spread) * random.uniform(-0.25, 0.25, value.shape), 4)
     return np.where(np.all(value == 1, axis=0) & (min(value.shape) > 1), value, varied)
+
+
+def extreme_cases(case: Case, kinds: Kinds) -> tuple[list[Case], list[Case]]:
+    """Return cases with one input changed a lot, to reach rare branches: mild ones, and ones that may hang."""
+    changes = [(name, *_extremes(array, kinds[name] == "count")) for name, array in case.arrays.items() if array.size]
+    batches = (
+        [
+            Case("extreme", {**case.inputs, name: value}, generated=True)
+            for name, *values in changes
+            for value in values[i]
+        ]
+        for i in (0, 1)
+    )
+    mild, harsh = (batch[:EXTREME_LIMIT] for batch in batches)
+    return mild, harsh
+
+
+def _extremes(value: Array, is_count: bool) -> tuple[list[Array], list[Array]]:
+    if is_count:
+        return [np.ones_like(value), np.full_like(value, 2), value + 1], []
+    if value.size == 1:
+        return [-value, value + 1, value - 1, value * 10], [value * 0, value * 1e15, value * 1e-15]
+    return [-value, value[::-1], np.where(np.arange(value.size).reshape(value.shape), value, 0)], [
+        value * 0,
+        value * 1e15,
+    ]
 
 
 def significant(values: Array, digits: int) -> Array:

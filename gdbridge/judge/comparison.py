@@ -79,6 +79,12 @@ class Comparison:
         noted._judged.update((case, replace(result, notes=notes)) for case, result in self._judged.items())
         return noted
 
+    def with_cases(self, cases: Sequence[Case]) -> "Comparison":
+        """Return the comparison with further cases, under the same correspondence."""
+        wider = replace(self, cases=[*self.cases, *cases])
+        wider._judged.update(self._judged)
+        return wider
+
     def _failed(self, case: Case, runs: tuple[Run, Run]) -> Result:
         message = " ".join(dict.fromkeys(run.error for run in runs if run.error))
         printed = runs[0].printed, runs[1].printed

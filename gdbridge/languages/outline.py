@@ -178,6 +178,7 @@ class Recording:
     prints: bool = False
     variables: tuple[str, ...] = ()  # of a script, at its end
     draws: Draws = "own"
+    branches: bool = False  # which of them it enters
     statements: bool = False  # what each of them computes
 
 

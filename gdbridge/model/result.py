@@ -70,6 +70,16 @@ class Where(NamedTuple):
         return Where(value, self.candidate, self.agreed, ((), self.also[1]))
 
 
+class Unreached(NamedTuple):
+    """A stretch of one side's lines that no case of a comparison reaches. `place` is how messages name its start."""
+
+    side: str
+    file: Path
+    line: int
+    last_line: int
+    place: str
+
+
 @dataclass(frozen=True, eq=False)
 class Steps:
     """One step variable on both sides. `allowed` is what rounding can do, over the steps that both have."""
@@ -89,6 +99,7 @@ class Result:
     remark: str = ""  # follows the message, whatever the verdict
     causes: tuple[Cause, ...] = ()
     where: Where | None = None
+    unreached: tuple[Unreached, ...] = ()
     steps: Mapping[str, Steps] = field(default_factory=dict)
     outputs: Mapping[str, tuple[Array, Array]] = field(default_factory=dict)
     texts: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # the outputs that are text

@@ -70,6 +70,7 @@ class Run:
     random: bool = False  # it may have drawn random numbers
     draws: tuple[Draw, ...] = ()  # if they were logged
     ranges: Array | None = None  # a column for each random choice: its uniform number, and how many values it had
+    reached: frozenset[int] = frozenset()  # the numbers of the branches that it has entered
     fatal: bool = False  # the process was lost: a time-out, a crash, runaway memory
     no_steps: str = ""  # why `loops` has no variables
     notes: tuple[str, ...] = ()  # on how it was run: in which Python, and with which idioms of an older NumPy

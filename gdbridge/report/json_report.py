@@ -41,6 +41,10 @@ def _result(result: Result) -> dict[str, Any]:
         "first_difference": result.first_difference and asdict(result.first_difference),
         "causes": [asdict(cause) for cause in result.causes],
         "where": result.where and {side: _line(result.where, i) for i, side in enumerate(SIDES)},
+        "unreached": [
+            {"side": each.side, "file": str(each.file), "line": each.line, "last_line": each.last_line}
+            for each in result.unreached
+        ],
         "steps": {side: {name: getattr(steps, side) for name, steps in result.steps.items()} for side in SIDES},
         "outputs": {side: {name: pair[i] for name, pair in outputs.items()} for i, side in enumerate(SIDES)},
         "correspondence": result.correspondence and link_data(result.correspondence),

@@ -6,7 +6,7 @@ from typing import Any
 from gdbridge.correspond.pins import spelled
 from gdbridge.judge.wording import conventions_in_words
 from gdbridge.model.correspondence import Binding, Calling, Correspondence, Part
-from gdbridge.model.result import SIDES, Result
+from gdbridge.model.result import SIDES, Result, Unreached
 from gdbridge.names import listed
 
 _SHOWN = 8  # links in a line
@@ -33,8 +33,22 @@ def link_lines(result: Result) -> list[tuple[str, str]]:
         * any(a.convention != "history-start" for each in links.adjustments.values() for a in each),
         "Waived": _by_basis(links.waived.items()),
         "Extra": listed(links.extra, _SHOWN) + f" (only from {result.labels[1]})" * bool(links.extra),
+        "Not run": _stretches(result.unreached),
     }
     return [(heading, text) for heading, text in lines.items() if text]
+
+
+def _stretches(unreached: Sequence[Unreached]) -> str:
+    """Return stretches of lines by file, as in "f.m, lines 3-5, 9"."""
+    files: dict[tuple[str, str], list[str]] = {}
+    for each in unreached:
+        file, _, line = each.place.rpartition(", line ")
+        last = f"-{int(line) + each.last_line - each.line}" * (each.last_line > each.line)
+        files.setdefault((each.side, file), []).append(line + last)
+    return "; ".join(
+        f"{file}, line{'s' * (len(lines) > 1 or '-' in lines[0])} {listed(lines, _SHOWN)}"
+        for (_, file), lines in files.items()
+    )
 
 
 def _basis(basis: str) -> str:

@@ -1,8 +1,9 @@
 """Writing a runnable copy of Octave code. Every line keeps its number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from gdbridge.languages.branches import branches
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.draws import draw_edits
 from gdbridge.languages.octave.grammar import parse
@@ -29,14 +30,16 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
     own = {*map(name_at, program.helpers), *(function.name for function in functions)}
     files = [source, *program.helpers.values()]
     print_calls: list[PrintCall] = []
-    marks = Marks()
+    marks, marked = Marks(), branches(program) if recording.branches else []
 
     def edits_of(file: Source) -> list[Edit]:
         logging, join_sites = print_edits(file, print_calls, own) if recording.prints else ([], {})
         matlab = matlab_edits(file, others=files, join_sites=join_sites)
         drawing = [*graphics_edits(file, own), *draw_edits(file, recording.draws, own)]
         records = record_edits(file, marks) if recording.statements else []
-        return in_order([*_recorders(file, recording.loops), *records, *logging, *drawing, *matlab])
+        # Declaring a global creates it, at less cost than any call.
+        flags = [Edit(b.start, b.start, f"global gdbridge_at_{n}; ") for n, b in enumerate(marked) if b.source is file]
+        return in_order([*_in_place(flags, _recorders(file, recording.loops)), *records, *logging, *drawing, *matlab])
 
     texts = {place: applied(helper.text, edits_of(helper)) for place, helper in program.helpers.items()}
     main = _own_files(program, functions, edits_of(source), recording)
@@ -54,6 +57,12 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
     for name, text in everywhere.items():
         _write(folder / f"{name}.m", text, written)
     return Staged(staged | dict.fromkeys(main, source), print_calls, marks.every)
+
+
+def _in_place(flags: list[Edit], recorders: Iterable[Edit]) -> list[Edit]:
+    """Return the edits so that a flag comes after the end of a loop's header, and before the next loop's start."""
+    edits = list(recorders)
+    return [*(e for e in edits if e.text.startswith(",")), *flags, *(e for e in edits if not e.text.startswith(","))]
 
 
 def _own_files(program: Program, functions: list[Routine], edits: list[Edit], recording: Recording) -> dict[str, str]:

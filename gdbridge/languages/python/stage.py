@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.languages.branches import branches
 from gdbridge.languages.notebooks import RUN
 from gdbridge.languages.outline import Loop, PrintCall, Recording, Source, Staged
 from gdbridge.languages.program import Program
@@ -35,7 +36,7 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
     """Write each file as a syntax tree. A function gets only the top-level code that it needs, less `supplied`."""
     origins = {**program.helpers, ENTRY: program.source}
     print_calls: list[PrintCall] = []
-    marks = Marks()
+    marks, marked = Marks(), branches(program) if recording.branches else []
     trees = {name: syntax_tree(source) for name, source in origins.items()}
     _show_cell_values(trees[ENTRY], program)
     try:
@@ -58,6 +59,7 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
                 tree.body = Recorder(source, marks).block(tree.body, None)
             if recording.prints:
                 tree = PrintLogger(source, tree, print_calls).visit(tree)
+            _flag(tree, {(b.line, b.start): n for n, b in enumerate(marked) if b.source is source})
             tree = ast.fix_missing_locations(_Instrument(source, recording.loops, may_draw(program)).visit(tree))
             with compiling():
                 compile(tree, name, "exec", dont_inherit=True)  # some syntax errors show only now
@@ -89,6 +91,20 @@ def _offer_starting_values(tree: ast.Module, program: Program, supplied: frozens
             for node, names in offers.items()
             for statement in (node, *(_code(f"{n} = __gdbridge__.given({n!r}, {n})", node) for n in names))
         ]
+
+
+def _flag(tree: ast.Module, numbers: dict[tuple[int, int], int]) -> None:
+    """Make each branch note that it is entered. `numbers` has the line and column at which each starts."""
+    blocks = (
+        [block for node in ast.walk(tree) for block in (getattr(node, "body", 0), getattr(node, "orelse", 0))]
+        if numbers
+        else []
+    )
+    for block in (block for block in blocks if isinstance(block, list)):
+        for at, node in reversed(list(enumerate(block))):
+            place = getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
+            if place in numbers:
+                block.insert(at, _code(f"__gdbridge__.reached[{numbers[place]}] = 1", node))
 
 
 def _show_cell_values(tree: ast.Module, program: Program) -> None:

@@ -1,12 +1,12 @@
-function [outputs, failures, printed, kept] = gdbridge_calls(request, output_count, staged)
-  % [OUTPUTS, FAILURES, PRINTED, KEPT] = gdbridge_calls (REQUEST, OUTPUT_COUNT, STAGED)
+function [outputs, failures, printed, kept, reached] = gdbridge_calls(request, output_count, staged)
+  % [OUTPUTS, FAILURES, PRINTED, KEPT, REACHED] = gdbridge_calls (REQUEST, OUTPUT_COUNT, STAGED)
   % Call the entry on each case. Every result has a row a case, empty where there is nothing.
   count = request.count{1};
   entry = request.entry{1};
   arguments_ = prefixed(request, 'in.', count);
   [outer, outer_names] = prefixed(request, 'outer.', count);
   outputs = cell(count, output_count);
-  failures = printed = kept = cell(count, 1);
+  failures = printed = kept = reached = cell(count, 1);
 
   % An evalc costs as much as a short case, so one serves many, with a mark printed after each.
   mark = ["\001", request.id{1}(1:8), "\002"];
@@ -34,6 +34,9 @@ function [outputs, failures, printed, kept] = gdbridge_calls(request, output_cou
   if request.prints{1}
     body = [body, ' gdbridge_case(''keep'', ''prints'', gdbridge_print(0, ''finish''));'];
   end
+  if request.branches{1}
+    body = [body, ' reached{k} = flags();'];
+  end
   if request.keeps{1}
     body = [body, ' kept{k} = gdbridge_case(''finish'');'];
   end
@@ -51,6 +54,13 @@ function [outputs, failures, printed, kept] = gdbridge_calls(request, output_cou
     % evalc holds all that is printed in memory. builtin, since students write their own min.m.
     stride = ceil(numel(cases) * builtin('min', 16, 1e5 / numel(text)));
   end
+end
+
+function names = flags()
+  % Return the flags that branches have set since the last call, as one text.
+  names = builtin('who', 'global', 'gdbridge_at_*');
+  names = [names{:}];
+  builtin('clear', '-global', 'gdbridge_at_*');
 end
 
 function parts = pieces(text, mark, count, limit)

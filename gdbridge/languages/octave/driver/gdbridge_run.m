@@ -14,7 +14,7 @@ function gdbridge_run(request_file)
   if request.changed{1}
     shadows = ~isempty(request.path{1}) || shadows_octave(request.folder{1});
   end
-  [outputs, failures, printed, kept] = gdbridge_calls(request, numel(names), staged);
+  [outputs, failures, printed, kept, reached] = gdbridge_calls(request, numel(names), staged);
   if shadows  % a user's save.m or fwrite.m must not be called in place of Octave's
     gdbridge_enter(home, staged, true, '');
   end
@@ -32,6 +32,10 @@ function gdbridge_run(request_file)
   end
   if any(failed)
     gdbridge_write(fid, 'error', failures, failed);
+  end
+  has_flags = ~cellfun('isempty', reached);
+  if any(has_flags)
+    gdbridge_write(fid, 'reached', reached, has_flags);
   end
   has_printed = ~cellfun('isempty', printed);
   if any(has_printed)

@@ -94,6 +94,8 @@ def _run_case(plan: dict[str, Any], makers: dict[str, Any], case: int) -> dict[s
     if hooks.shared_draws and (log := hooks.shared_draws.log()):
         items["random"], items["draws"] = np.array(True), log if plan["logs_draws"] else ()
         items["ranges"] = hooks.shared_draws.ranges()
+    if hooks.reached:
+        items["reached"] = " ".join(map(str, hooks.reached))
     if hooks.records:
         items["records"] = hooks.records.items()
     if plan["prints"]:

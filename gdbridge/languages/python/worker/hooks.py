@@ -66,6 +66,7 @@ class Hooks(io.TextIOBase):
         self.kept: dict[str, Value] = {}
         self.prints = Prints()
         self.random = False
+        self.reached: dict[int, int] = {}  # a key for each branch that is entered
         self.shared_draws: Any = None
         self.records: Records | None = None
         self.pieces: list[str] = []

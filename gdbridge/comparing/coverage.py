@@ -1,0 +1,73 @@
+"""The lines that no case reaches, and further cases that seek them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from gdbridge.execution.side import Side, together
+from gdbridge.exercise.generate import extreme_cases
+from gdbridge.judge.comparison import Comparison
+from gdbridge.languages.branches import Branch, branches
+from gdbridge.model.case import Case
+from gdbridge.model.result import SIDES, Unreached
+from gdbridge.model.value import floats_in
+
+_PATIENCE = 0.5  # seconds that a batch of extreme cases may take, beyond a few times what the others took
+
+
+def unreached_lines(comparison: Comparison, cases: Sequence[Case]) -> tuple[Unreached, ...]:
+    """Return the stretches of lines that none of the cases reaches, in each side that is a user's."""
+    found = []
+    for role, side in zip(SIDES, comparison.sides, strict=True):
+        outer: Branch | None = None
+        for branch in _unreached(side, cases).values():
+            if not (outer and outer.source is branch.source and outer.line <= branch.line <= outer.last_line):
+                outer, source = branch, branch.source
+                found.append(Unreached(role, source.path, branch.line, branch.last_line, source.place(branch.line)))
+    return tuple(found)
+
+
+def _unreached(side: Side, cases: Sequence[Case]) -> dict[int, Branch]:
+    runs = [] if side.trusted else side.plain(cases)
+    if not runs or any(run.error for run in runs):
+        return {}
+    reached = frozenset().union(*(run.reached for run in runs))
+    return {number: branch for number, branch in enumerate(branches(side.program)) if number not in reached}
+
+
+def with_sought_cases(comparison: Comparison) -> Comparison:
+    """Return a comparison whose cases all match with further ones, each of which reaches lines that those do not.
+
+    They have one input at an extreme, which may well be no valid input. So one is kept only if both sides run on it,
+    the reference gives finite numbers, and rounding leaves no doubt about the verdict.
+    """
+    cases = [
+        case
+        for case, run in zip(comparison.cases, comparison.reference.plain(comparison.cases), strict=True)
+        if not run.error
+    ]
+    if not any(case.generated for case in cases) or any(r.verdict != "match" for r in comparison.judge(cases)):
+        return comparison
+    wanted = [{n for n, branch in _unreached(side, cases).items() if not branch.fails} for side in comparison.sides]
+    sought: list[Case] = []
+    for batch in extreme_cases(cases[0], comparison.kinds):
+        sought += _reaching(comparison, batch, wanted) if batch and any(wanted) else []
+    named = [replace(case, name=f"sought-{number}") for number, case in enumerate(sought, 1)]
+    return comparison.with_cases(
+        [c for c, r in zip(named, comparison.judge(named), strict=True) if r.verdict in ("match", "differ")]
+    )
+
+
+def _reaching(comparison: Comparison, batch: list[Case], wanted: list[set[int]]) -> Iterator[Case]:
+    """Yield each of the cases that reaches some of the wanted branches, and take those out."""
+    hasty = [
+        replace(side, options=replace(side.options, timeout=_PATIENCE + 5 * side.seconds)) for side in comparison.sides
+    ]
+    for case, *runs in zip(batch, *together(*(partial(side.plain, batch) for side in hasty)), strict=True):
+        is_valid = not any(run.error for run in runs) and all(np.isfinite(v).all() for v in floats_in(runs[0].outputs))
+        if is_valid and any(run.reached & its for run, its in zip(runs, wanted, strict=True)):
+            for run, its in zip(runs, wanted, strict=True):
+                its -= run.reached
+            yield case
