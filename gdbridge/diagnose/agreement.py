@@ -110,9 +110,37 @@ class Agreement:
         """Return whether an event puts numbers together as the other side never does."""
         values = self.facts[event].values
         is_temporary = len(self.trace.readers.get(event, ())) == 1 and self.trace.counters.isdisjoint(event.writes)
-        if not (is_temporary and len(values) == 1 and is_telling(values[0])):
-            return False
-        return self.key(values[0]) not in map(self.other.key, self.other.trace.like(values[0]))
+        return is_temporary and len(values) == 1 and is_telling(values[0]) and not self.is_had(event)
+
+    def is_odd_room(self, event: Event) -> bool:
+        """Return whether an event makes an array of zeros, of a size that no array of the other side has."""
+        return self.facts[event].is_room and self.facts[event].values[0].size not in self.other.trace.sizes
+
+    def is_had(self, event: Event) -> bool:
+        """Return whether the other side has each of an event's values somewhere, be it by chance."""
+        return all(
+            self.key(value) in map(self.other.key, self.other.trace.like(value)) for value in self.facts[event].values
+        )
+
+    def has_same_operands(self, own: Event, other: Event) -> bool:
+        ours, theirs = (
+            side.trace.keys(o.value for o in side.facts[e].operands if o.is_used)
+            for side, e in ((self, own), (self.other, other))
+        )
+        return ours == theirs
+
+    @np.errstate(all="ignore")
+    def gap(self, event: Event) -> float:
+        """Return how far an event's value is from its counterpart's, relative to its size, or Inf if that is unknown."""
+        other = self.counterparts.get(event)
+        ours, theirs = self.facts[event].values, self.other.facts[other].values if other else []
+        if [value.size for value in ours] != [value.size for value in theirs] or not ours:
+            return np.inf
+        gaps = (
+            min(np.abs(a.ravel() - b.ravel(order)).max() for order in ("C", "F")) / np.abs(a).max()
+            for a, b in zip(ours, theirs, strict=True)
+        )
+        return float(np.nan_to_num(max(gaps), nan=np.inf, posinf=np.inf))
 
     def is_same(self, own: Event, other: Event, sameness: Sameness, is_result: bool = False) -> bool:
         """Return whether two events leave the same values."""
@@ -140,10 +168,12 @@ class Agreement:
         sides = (self, self.facts[own]), (self.other, self.other.facts[other])
         if not all(facts.values for _, facts in sides):
             return False
-        if not any(facts.is_store for _, facts in sides):  # arrays of zeros are room to be filled
-            return sameness == Sameness.SIZES or any(value.any() for _, facts in sides for value in facts.values)
+        if not any(facts.is_store for _, facts in sides):
+            return sameness == Sameness.SIZES or not any(facts.is_room for _, facts in sides)
         if not all(facts.is_store for _, facts in sides):  # one may have more to fill in
-            return all(len(side.trace.runs[facts.event.statement]) == 1 for side, facts in sides)
+            return sameness != Sameness.SIZES and all(
+                len(side.trace.runs[facts.event.statement]) == 1 for side, facts in sides
+            )
         a, b = (side.trace.keys(np.sort(piece, axis=None) for piece in facts.pieces) for side, facts in sides)
         ours, theirs = (
             {
@@ -161,7 +191,13 @@ class Agreement:
         if ends[0] == ends[1] if None not in ends else test.outcome == other.outcome:
             return False
         ours, theirs = next(self._following(test), None), next(self.other._following(other), None)
-        return ours is None or theirs is None or self.pairs[ours.statement] is not theirs.statement
+        if ours is None or theirs is None or self.pairs[ours.statement] is not theirs.statement:
+            return True
+        return (
+            None in ends
+            and test.statement.kind == other.statement.kind
+            and _passes(test, ours) != _passes(other, theirs)
+        )
 
     def _following(self, test: Event) -> Iterator[Event]:
         later = self.trace.events[test.time + 1 : test.time + _LOOK_AHEAD]
@@ -222,6 +258,11 @@ class Agreement:
             for name in indices[True] - indices[False]
             if name in own.reads and not telling([own.reads[name].value])
         }
+
+
+def _passes(test: Event, later: Event) -> int:
+    """Return how many of the passes that a test runs in have ended before a later event."""
+    return len({each for each in test.controls if each.statement.kind == "pass"}.difference(later.controls))
 
 
 def _among(operand: Operand, operands: list[Operand]) -> bool:

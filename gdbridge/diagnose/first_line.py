@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from gdbridge.correspond.closeness import close
 from gdbridge.diagnose.agreement import Agreement, Sameness, is_one_index
 from gdbridge.diagnose.fingerprints import is_telling
 from gdbridge.diagnose.statement_pairs import statement_pairs, turned
@@ -16,6 +17,8 @@ from gdbridge.diagnose.traces import Operand, Trace
 from gdbridge.execution.events import Event
 
 _Visit: TypeAlias = tuple["Search", Event, Sameness]
+
+_NOISE, _JUMP = 1e-5, 1e3  # relative gaps that magnified rounding can leave, and how much wider a sudden one is
 
 
 class Goal(NamedTuple):
@@ -31,7 +34,15 @@ def searched(traces: Sequence[Trace], goals: Sequence[Goal]) -> tuple["Search", 
     ours, theirs = Search(Agreement(traces[0], pairs), goals[0]), Search(Agreement(traces[1], turned(pairs)), goals[1])
     ours.other, theirs.other = theirs, ours
     ours.side.other, theirs.side.other = theirs.side, ours.side
-    starts = [[(each, event, sameness) for each in (ours, theirs) for event in each.endings] for sameness in Sameness]
+    if len(ours.endings) == len(theirs.endings) == 1:
+        ours.pair(*ours.endings, *theirs.endings)
+    sizes = [
+        [value.size for event in [*each.endings][-1:] for value in each.side.facts[event].values]
+        for each in (ours, theirs)
+    ]
+    # Spare room moves numbers to other places, so it is the likelier fault where the sizes differ.
+    order = list(Sameness) if sizes[0] == sizes[1] else [Sameness.NUMBERS, Sameness.SIZES, Sameness.PLACES]
+    starts = [[(each, event, sameness) for each in (ours, theirs) for event in each.endings] for sameness in order]
     # If the results are right as far as both go, one side has gone further.
     starts.append([(each, e, Sameness.NUMBERS) for each in (ours, theirs) for e in each.extras])
     for pending in starts:
@@ -52,6 +63,7 @@ class Search:
         self.side, self.trace, self.goal = side, side.trace, goal
         self.wrong: dict[Event, float] = {}  # each with the time at which it takes effect
         self._visited: set[tuple[Event, Sameness]] = set()
+        self._passed_over: list[Event] = []
         self._read: set[Event] = set()  # the events whose values a doubtful one has read
 
     @cached_property
@@ -110,9 +122,10 @@ class Search:
         side = self.side
         if other and side.is_same(event, other, sameness, event in self.endings):
             return True
-        if sameness != Sameness.SIZES and not side.is_extra(event) and side.has_twin(event):
-            return True
         is_alone = not (other and event.depth == other.depth)
+        if sameness != Sameness.SIZES and not side.is_extra(event) and side.has_twin(event):
+            # From the very same operands, another value is wrong, even if the other side has it elsewhere.
+            return is_alone or other is None or not side.has_same_operands(event, other)
         return is_alone and not side.facts[event].is_store and self._is_forgiven(event)
 
     def _is_forgiven(self, event: Event) -> bool:
@@ -133,6 +146,8 @@ class Search:
         """Return whether an event is wrong that has no counterpart to be held against."""
         side = self.side
         if not side.unknown(event):
+            if sameness == Sameness.SIZES:
+                return side.is_odd_room(event)
             is_used = sameness == Sameness.PLACES and event.statement.kind == "assign" and not side.is_extra(event)
             return is_used and side.is_stray(event)
         may_be_scaled = event not in self.endings and event not in side.counterparts
@@ -143,24 +158,31 @@ class Search:
         if other:
             self._pair_writers(ours, _computed(self.other.side.unshared(other, event, sameness)))
         is_sizing = sameness == Sameness.SIZES and not self.side.facts[event].made
-        for each in ours:
-            if each.writer not in self._read:  # it is judged afresh, now that it is asked for
-                self._read.add(each.writer)
+        for each in self.side.facts[event].operands:
+            if each.writer not in self._read and (each.is_used or any(each is own for own in ours)):
+                self._read.add(each.writer)  # it is judged afresh, now that it is asked for
                 self._visited -= {(each.writer, level) for level in Sameness}
+        is_held = other is not None and event.depth == other.depth
+        for each in ours:
             is_handed_on = is_sizing or not each.is_used or not event.statement.computes or each.name not in event.reads
-            yield self, each.writer, sameness if is_handed_on else Sameness.PLACES if other else Sameness.NUMBERS
+            yield self, each.writer, sameness if is_handed_on else Sameness.PLACES if is_held else Sameness.NUMBERS
 
     def _pair_writers(self, ours: list[Operand], theirs: list[Operand]) -> None:
-        """Set two events against each other that have no counterparts, if each gives the one operand left over."""
+        """Set two events against each other, if each gives the one operand that is left over on its side."""
         for is_used in (True, False):
             left = [
                 {each.writer for each in side if each.is_used == is_used and each.held.size} for side in (ours, theirs)
             ]
             if len(left[0]) == len(left[1]) == 1:
-                [own], [other] = left
-                is_free = own.statement not in self.side.pairs and other.statement not in self.other.side.pairs
-                if is_free and own.statement.kind == other.statement.kind != "pass":
-                    self.side.counterparts[own], self.other.side.counterparts[other] = other, own
+                self.pair(*left[0], *left[1])
+
+    def pair(self, own: Event, other: Event) -> None:
+        """Make two events counterparts, if neither has one. One that sets several variables may have several."""
+        ends = (self.side, own, other), (self.other.side, other, own)
+        is_free = all(event.statement not in side.pairs or len(event.writes) > 1 for side, event, _ in ends)
+        if is_free and own.statement.kind == other.statement.kind != "pass":
+            for side, event, its in ends:
+                side.counterparts.setdefault(event, its)
 
     def _controls(self, event: Event) -> Iterator[_Visit]:
         """Yield the tests and loops that have let an event run."""
@@ -182,7 +204,7 @@ class Search:
             return
         twin = next((each for each in other.controls if each.control is header), None) if other else None
         places = zip(start.writes.values(), twin.writes.values(), strict=False) if twin else ()
-        if twin and all(is_one_index(start, a, twin, b) for a, b in places):
+        if twin and all(is_one_index(start, a, twin, b) or (is_telling(a) and close(a, b)) for a, b in places):
             return
         self._blame(own, start.time)
         if twin or header not in self.other.wrong:
@@ -201,7 +223,9 @@ class Search:
     @cached_property
     def first(self) -> Event | None:
         """The first event of this side that is wrong, or None if the records single out none."""
-        found = sorted(self.wrong, key=self.wrong.__getitem__)
+        found = self._past_noise(sorted(self.wrong, key=self.wrong.__getitem__))
+        while len(found) > 1 and self._may_be_right(found[0], found[1]):
+            self._passed_over.append(found.pop(0))
         while len(found) > 1 and found[1].statement not in self.side.pairs and self._is_part(found[0]):
             del found[0]
         while (
@@ -213,6 +237,31 @@ class Search:
             found[0] = earlier[0]  # a plain copy only hands on what was wrong before
         straight = [event for event in self.endings if len(self.endings) == 1 and not any(event.controls)]
         return self._wrong_return() or next(iter(found + straight), None)
+
+    def _past_noise(self, found: list[Event]) -> list[Event]:
+        """Return wrong events from the first that jumps far apart, if those before it differ by little more than rounding."""
+        widest = 0.0
+        for at, event in enumerate(found):
+            gap = self.side.gap(event)
+            if gap > _NOISE:
+                return found[at:] if gap > _JUMP * widest else found
+            widest = max(widest, gap)
+        return found
+
+    def _may_be_right(self, event: Event, later: Event) -> bool:
+        """Return whether two events may differ and both be right, so that a later one is likelier to be at fault.
+
+        They do no arithmetic, and either make a decomposition, whose signs and order are free, or set a start for
+        statements whose operators differ.
+        """
+        other, its = self.side.counterparts.get(event), self.side.counterparts.get(later)
+        if not (other and its and event.statement.kind == "assign" and self.side.has_same_operands(event, other)):
+            return False
+        if any(each.statement.operators or not each.statement.words.isdisjoint("+-") for each in (event, other)):
+            return False
+        if len(event.writes) > 1 and event.statement.computes and not event.returns:
+            return not (self.side.unknown(event) or self.other.side.unknown(other))
+        return not event.reads and later.statement.operators != its.statement.operators
 
     def _is_part(self, event: Event) -> bool:
         """Return whether an event computes a part of its counterpart, so that a later statement may do the rest."""
@@ -246,20 +295,22 @@ class Search:
     @property
     def also(self) -> list[Event]:
         """The events that may be at fault in place of the first."""
-        return self._unchecked(self.first) if self.first else []
+        found = [*self._unchecked(self.first), *self._passed_over] if self.first else []
+        return sorted({event.statement: event for event in found}.values(), key=lambda event: event.time)
 
     def _unchecked(self, first: Event) -> list[Event]:
         """Return the events whose values a wrong one reads, and that the other side has nothing to check by."""
-        if first.statement.kind not in ("assign", "store", "return"):
+        if first.statement.kind in ("for", "pass"):
             return []
         operands = self.side.unshared(first, self.side.counterparts.get(first), Sameness.NUMBERS)
-        writers = (each.writer for each in _computed(operands) if each.is_used and is_telling(each.value))
+        writers = (each.writer for each in _computed(operands) if each.is_used and each.value.size)
         found = [
             each
             for each in dict.fromkeys(writers)
             if each.statement.kind in ("assign", "store")
             and each.statement.line != first.statement.line
             and not self._is_right(each, self.side.counterparts.get(each), Sameness.PLACES)
+            and (len(each.writes) > 1 or not self.side.is_had(each))
         ]
         return sorted(found, key=lambda event: event.time)
 

@@ -49,7 +49,8 @@ class Facts:
     def values(self) -> list[Array]:
         """What it leaves in its variables, returns or shows."""
         if self.shows:
-            return [*self.parts, *(each.value for each in self.operands if each.is_used and each.value.size)]
+            shown = [*self.parts, *(each.value for each in self.operands if each.is_used and each.value.size)]
+            return [value for value in shown if telling([value])] or shown
         return [value for value in (*self.event.writes.values(), self.event.result) if value.size]
 
     @cached_property
@@ -59,6 +60,12 @@ class Facts:
             return self.values
         before = {name: read.value for name, read in self.event.reads.items()}
         return [_changed(value, before.get(name, np.zeros(0))) for name, value in self.event.writes.items()]
+
+    @property
+    def is_room(self) -> bool:
+        """Whether it makes an array of zeros, to be filled in."""
+        is_blank = len(self.values) == 1 and self.values[0].size > 1 and not self.values[0].any()
+        return is_blank and self.event.statement.kind == "assign" and not self.consumed
 
     @cached_property
     def made(self) -> Numbers:
@@ -170,6 +177,10 @@ class Trace:
         return self._by_count[int(np.count_nonzero(value))]
 
     @cached_property
+    def sizes(self) -> set[int]:
+        return {value.size for event in self.events for value in event.writes.values()}
+
+    @cached_property
     def written(self) -> set[Key]:
         """The values that the statements leave in variables, or return."""
         setting = (event for event in self.events if event.statement.kind in ("assign", "store", "return"))
@@ -178,15 +189,10 @@ class Trace:
     @cached_property
     def counters(self) -> set[str]:
         """The variables that may be indices, since they stand in one or count up or down."""
-        found: set[str] = set()
-        for statement, role, variable, reads in self.marks:
-            if role == "part" and variable:
-                found |= reads - {variable}
-            elif role == "write" and statement.kind == "store":
-                found |= statement.reads
-            elif role == "write" and (statement.kind == "pass" or statement.counts):
-                found.add(variable)
-        return found
+        counting = (
+            m.variable for m in self.marks if m.role == "write" and (m.statement.kind == "pass" or m.statement.counts)
+        )
+        return {*counting, *(name for mark in self.marks for name in mark.statement.indices)}
 
     @cached_property
     def _writes(self) -> dict[Event | None, dict[str, list[Event]]]:

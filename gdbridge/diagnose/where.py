@@ -20,7 +20,7 @@ from gdbridge.model.case import Case, step_count
 from gdbridge.model.check import Difference
 from gdbridge.model.result import Line, Where
 from gdbridge.model.run import Run
-from gdbridge.model.value import Array, floats_in, with_floats
+from gdbridge.model.value import Array, floats_in, is_whole, with_floats
 
 Place: TypeAlias = tuple[Path, int]
 
@@ -172,6 +172,7 @@ def _blurred(comparison: Comparison, case: Case) -> Case:
         return case  # there would be no telling whether it has taken another way
     bindings = (binding for calling in comparison.correspondence.callings for binding in calling.bindings)
     whole = {binding.input for binding in bindings if binding.shift}
+    whole |= {name for name, array in case.arrays.items() if array.size == 1 and is_whole(array)}
     names = [
         name for name in case.inputs if name not in whole and comparison.kinds.get(name) not in ("count", "formula")
     ]

@@ -29,12 +29,19 @@ class RecordedStatement:
     whole: frozenset[str] = frozenset()  # those of its reads of which it uses every element
     computes: bool = False  # it does more than pass on a value or write a literal
     exits: bool = False  # a test that can end its loop or its function
+    indices: frozenset[str] = frozenset()  # those of its reads that stand in an index
     text: str = ""  # of the statement, or of a block's header
 
     @cached_property
     def words(self) -> frozenset[str]:
         """Its names, numbers and operators, with those that the two languages spell differently made alike."""
         return frozenset(_SPELLINGS.get(word, word.lower().replace("_", "")) for word in _WORD.findall(self.text))
+
+    @cached_property
+    def operators(self) -> list[str]:
+        """Its operators, sorted, less + and -, which a shift of an index may account for."""
+        words = (_SPELLINGS.get(word, word) for word in _WORD.findall(self.text))
+        return sorted(word for word in words if not word[0].isalnum() and word[0] not in "+-_")
 
     @cached_property
     def hands_back(self) -> bool:

@@ -114,8 +114,21 @@ class _Recorder:
         line, last = (bisect_right(source.line_starts, at) for at in (node.start, node.end - 1))
         last = line if kind == "enter" else last
         text = source.text[node.start : getattr(node, "header_end", node.end)]
+        indices = s.names_in(
+            *(given for each in inner if s.callee(each) in self.variables for given in s.arguments_of(each))
+        )
         return RecordedStatement(
-            source, line, last, kind, parent, frozenset(reads), frozenset(whole), computes, exits, text
+            source,
+            line,
+            last,
+            kind,
+            parent,
+            frozenset(reads),
+            frozenset(whole),
+            computes,
+            exits,
+            frozenset(indices),
+            text,
         )
 
     def _call(self, statement: RecordedStatement, role: Role, value: str = "[]", variable: str = "") -> str:

@@ -161,6 +161,7 @@ class Recorder:
             frozenset(whole),
             computes,
             exits,
+            frozenset(_variable(n) for each in inner if isinstance(each, ast.Subscript) for n in nodes_in(each.slice)),
             ast.unparse(node),
         )
 
