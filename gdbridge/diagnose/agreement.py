@@ -50,6 +50,11 @@ class Agreement:
         runs = (zip(ours.get(own, ()), theirs.get(other, ()), strict=False) for own, other in self.pairs.items())
         return {a: b for pairs in runs for a, b in pairs}
 
+    def equivalent(self, event: Event) -> Event | None:
+        """Return an event's counterpart, if both run in as many loops, so that their values should be the same."""
+        other = self.counterparts.get(event)
+        return other if other and other.depth == event.depth else None
+
     def is_extra(self, event: Event) -> bool:
         """Return whether a statement runs once more than its counterpart does."""
         return event.statement in self.pairs and event not in self.counterparts
@@ -87,7 +92,11 @@ class Agreement:
             facts = self.facts[event]
             if event.statement.kind in ("enter", "pass") or event.statement.hands_back or not facts.consumed:
                 continue
-            if self.trace.is_new(event, facts.made) and is_rare(facts.made) and self.unknown(event) <= found:
+            if self.unknown(event) and self.equivalent(event):
+                is_right = False  # an agreeing sum may well have left it out
+            else:
+                is_right = self.trace.is_new(event, facts.made) and is_rare(facts.made) and self.unknown(event) <= found
+            if is_right:
                 found |= facts.consumed
             else:
                 parts = (part for part in event.parts if not part.picked)
@@ -131,7 +140,7 @@ class Agreement:
 
     @np.errstate(all="ignore")
     def gap(self, event: Event) -> float:
-        """Return how far an event's value is from its counterpart's, relative to its size, or Inf if that is unknown."""
+        """Return how far an event's value is from its counterpart's, relative to its size, or Inf if it has none."""
         other = self.counterparts.get(event)
         ours, theirs = self.facts[event].values, self.other.facts[other].values if other else []
         if [value.size for value in ours] != [value.size for value in theirs] or not ours:
@@ -169,7 +178,11 @@ class Agreement:
         if not all(facts.values for _, facts in sides):
             return False
         if not any(facts.is_store for _, facts in sides):
-            return sameness == Sameness.SIZES or not any(facts.is_room for _, facts in sides)
+            if any(facts.is_room for _, facts in sides):
+                return sameness == Sameness.SIZES and all(facts.values[0].size > 1 for _, facts in sides)
+            # Two sides that break a formula up in different ways each compute the other's piece on the way.
+            are_pieces = any(facts.made for _, facts in sides) and all(side._is_piece(f.event) for side, f in sides)
+            return not are_pieces or self.has_same_operands(own, other)
         if not all(facts.is_store for _, facts in sides):  # one may have more to fill in
             return sameness != Sameness.SIZES and all(
                 len(side.trace.runs[facts.event.statement]) == 1 for side, facts in sides
@@ -184,6 +197,11 @@ class Agreement:
             for side, facts in sides
         )
         return a != b or (sameness != Sameness.NUMBERS and ours == theirs)
+
+    def _is_piece(self, event: Event) -> bool:
+        """Return whether the other side computes an event's value too, as a part of some expression."""
+        values = self.facts[event].values
+        return event.statement.computes and self.trace.keys(values) <= self.other.trace.computed
 
     def goes_apart(self, test: Event, other: Event) -> bool:
         """Return whether two tests send their programs different ways. One may well ask the opposite question."""

@@ -103,12 +103,11 @@ class Search:
             elif earlier := self.trace.exits.get(event):
                 yield self, earlier, Sameness.NUMBERS
         elif not self._is_right(event, other, sameness):
-            is_comparable = other is not None and event.depth == other.depth
-            if other and is_comparable:
-                self._judge_pair(event, other, sameness)
+            if equivalent := self.side.equivalent(event):
+                self._judge_pair(event, equivalent, sameness)
             elif self._is_wrong_alone(event, sameness):
                 self._blame(event)
-            if other and (is_comparable or event in self.wrong):
+            if other and (equivalent or event in self.wrong):
                 yield self.other, other, sameness
             yield from self._operands(event, other, sameness)
             yield from self._controls(event)
@@ -122,11 +121,11 @@ class Search:
         side = self.side
         if other and side.is_same(event, other, sameness, event in self.endings):
             return True
-        is_alone = not (other and event.depth == other.depth)
+        equivalent = side.equivalent(event)
         if sameness != Sameness.SIZES and not side.is_extra(event) and side.has_twin(event):
             # From the very same operands, another value is wrong, even if the other side has it elsewhere.
-            return is_alone or other is None or not side.has_same_operands(event, other)
-        return is_alone and not side.facts[event].is_store and self._is_forgiven(event)
+            return not (equivalent and side.has_same_operands(event, equivalent))
+        return not (equivalent or side.facts[event].is_store) and self._is_forgiven(event)
 
     def _is_forgiven(self, event: Event) -> bool:
         unknown = self.side.unknown(event)
@@ -162,7 +161,7 @@ class Search:
             if each.writer not in self._read and (each.is_used or any(each is own for own in ours)):
                 self._read.add(each.writer)  # it is judged afresh, now that it is asked for
                 self._visited -= {(each.writer, level) for level in Sameness}
-        is_held = other is not None and event.depth == other.depth
+        is_held = self.side.equivalent(event) is not None
         for each in ours:
             is_handed_on = is_sizing or not each.is_used or not event.statement.computes or each.name not in event.reads
             yield self, each.writer, sameness if is_handed_on else Sameness.PLACES if is_held else Sameness.NUMBERS
@@ -226,7 +225,7 @@ class Search:
         found = self._past_noise(sorted(self.wrong, key=self.wrong.__getitem__))
         while len(found) > 1 and self._may_be_right(found[0], found[1]):
             self._passed_over.append(found.pop(0))
-        while len(found) > 1 and found[1].statement not in self.side.pairs and self._is_part(found[0]):
+        while len(found) > 1 and self._is_first_step(found[0], found):
             del found[0]
         while (
             found
@@ -239,7 +238,7 @@ class Search:
         return self._wrong_return() or next(iter(found + straight), None)
 
     def _past_noise(self, found: list[Event]) -> list[Event]:
-        """Return wrong events from the first that jumps far apart, if those before it differ by little more than rounding."""
+        """Return wrong events from the first that jumps far apart, if rounding can explain those before it."""
         widest = 0.0
         for at, event in enumerate(found):
             gap = self.side.gap(event)
@@ -263,11 +262,25 @@ class Search:
             return not (self.side.unknown(event) or self.other.side.unknown(other))
         return not event.reads and later.statement.operators != its.statement.operators
 
-    def _is_part(self, event: Event) -> bool:
-        """Return whether an event computes a part of its counterpart, so that a later statement may do the rest."""
-        other, side = self.side.counterparts.get(event), self.other.side
-        parts = side.trace.keys(side.facts[other].parts) if other else set()
-        return bool(parts) and self.trace.keys(self.side.facts[event].values) <= parts
+    def _is_first_step(self, event: Event, found: list[Event]) -> bool:
+        """Return whether an event computes a part of its counterpart, and a later wrong one does the rest."""
+        own, side = self.side, self.other.side
+        other = own.counterparts.get(event)
+        if not (
+            other
+            and own.facts[event].values
+            and self.trace.keys(own.facts[event].values) <= side.trace.keys(side.facts[other].parts)
+        ):
+            return False
+        rest = side.trace.keys(
+            each.value for each in side.unshared(other, event, Sameness.NUMBERS) if is_telling(each.value)
+        )
+        readers = [each for each in self.trace.readers.get(event, ()) if each in self.wrong][:1]
+        return found[1].statement not in own.pairs or any(
+            own.key(each.value) in rest
+            for reader in readers
+            for each in own.unshared(reader, own.counterparts.get(reader), Sameness.NUMBERS)
+        )
 
     def _wrong_return(self) -> Event | None:
         """Return the `return` that hands back one variable, while another holds the other side's result."""

@@ -181,6 +181,11 @@ class Trace:
         return {value.size for event in self.events for value in event.writes.values()}
 
     @cached_property
+    def computed(self) -> set[Key]:
+        """The results of all operations and calls."""
+        return self.keys(part for facts in self.facts.values() for part in facts.parts)
+
+    @cached_property
     def written(self) -> set[Key]:
         """The values that the statements leave in variables, or return."""
         setting = (event for event in self.events if event.statement.kind in ("assign", "store", "return"))

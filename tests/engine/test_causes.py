@@ -1,6 +1,6 @@
 import pytest
 
-from gdbridge.diagnose import trials
+from gdbridge.diagnose import causes as cause_search
 from pairs import octave, python
 from support import DESCENT_M, DESCENT_PY, THREE_POINTS, causes, edited
 
@@ -307,6 +307,6 @@ def test_no_cause_is_named_by_luck(compared, reference, candidate, x):
 
 def test_the_candidate_is_not_repaired_when_only_the_reference_fails(compared, monkeypatch):
     edited_programs = []
-    monkeypatch.setattr(trials, "mended", lambda program, broad: edited_programs.append(program.language) or ())
+    monkeypatch.setattr(cause_search, "mended", lambda program, broad: edited_programs.append(program.language) or ())
     assert compared(octave("absent(x)"), python("x * x"), {"x": 1.5}).verdict == "error"
     assert set(edited_programs) == {"octave"}

@@ -326,7 +326,7 @@ def test_a_cost_and_its_gradient_in_two_functions_are_both_checked(write):
         gdbridge.compare(octave, wrong, generate=2),
     ):
         (cause,) = report.results[0].causes
-        assert (cause.id, cause.place) == ("gradient-scale", "wrong.py, line 7")
+        assert (cause.id, cause.place) == ("gradient-scale", "wrong.py, line 8")
 
 
 @pytest.mark.parametrize(

@@ -117,3 +117,12 @@ def test_without_the_token_there_is_no_page(browser, server):
     with browser.new_page() as page:
         assert page.goto(server.origin).status == 403
         assert "Open the address that gdbridge explore printed" in page.inner_text("body")
+
+
+def test_a_slip_with_no_known_cause_is_shown_at_its_line(page):
+    edit(page, "gradient_descent.py", "theta - alpha", "0.9 * theta - alpha")
+    where = page.locator("#main-verdict .where")
+    expect(where.locator(".source").last).to_contain_text("0.9 * theta - alpha")
+    expect(where.locator(".gives")).to_have_text(
+        ["gives theta = [0.4700, 0.6456] when k = 2", "gives theta = [0.4433, 0.6089] when k = 1"]
+    )

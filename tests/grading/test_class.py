@@ -249,3 +249,12 @@ def test_class_of_200_gets_the_verdicts_of_check(shared, tmp_path, grade):
     ]
     assert set(psutil.Process().children(recursive=True)) <= before
     assert {"match", "differ", "error"} <= set(alone.values())
+
+
+def test_feedback_points_at_the_students_line_and_shows_none_of_the_references(write, grade):
+    write("class/slip.m", edited(DESCENT_M, "(X * theta - y) / m;", "(X * theta - 1.5 * y) / m;"))
+    graded = grade()
+    page = (graded.folder / "feedback" / "slip.html").read_text()
+    assert "slip.m, line 5" in page and "(X * theta - 1.5 * y) / m;" in page and "The course" in page
+    assert not any(word in page for word in ("gradientDescent.m", "miss", "grad ="))
+    assert "The values first go wrong at slip.m, line 5." in (graded.folder / "gradescope" / "slip.json").read_text()

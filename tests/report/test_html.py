@@ -42,7 +42,8 @@ def test_a_difference_is_told_in_order_and_read_without_scripts(write, tmp_path)
             "0.3667",
             "22.7083",
         ]
-        assert "cost-scale" in page.inner_text(".cause")
+        where, cause = page.locator(".cause").all_inner_texts()
+        assert "port.py, line 9" in where and "cost-scale" in cause
         assert page.locator("figure h4").all_inner_texts() == DESCENT
         assert all(svg.bounding_box()["width"] > 250 for svg in page.locator("figure > svg").all())
         assert page.evaluate("document.documentElement.scrollWidth") <= 360

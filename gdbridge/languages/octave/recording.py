@@ -41,7 +41,8 @@ class _Recorder:
             given = "".join(f"try, {self._call(entry, 'write', name, name)} end; " for name in names)
             yield Edit(body[0].start, body[0].start, f"{given}{self._call(entry, 'end')} ")
             # What the function returns is logged as a statement that stands on no line of its own.
-            returned = RecordedStatement(entry.source, 0, 0, "return", None, frozenset(s.names_in(*node.outputs)))
+            outputs = frozenset(s.names_in(*node.outputs))
+            returned = RecordedStatement(entry.source, 0, 0, "return", None, outputs, outputs)
             leaving = f"{self._call(returned, 'end')} {self._call(entry, 'leave')} "
             jumps = (each for each in s.descendants(*body) if isinstance(each, s.Jump) and each.keyword == "return")
             yield from self._block(body, None)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from gdbridge.languages.outline import Source
+from gdbridge.languages.python.joined import JOINT
 from gdbridge.languages.python.parse import last_name, nodes_in
 from gdbridge.languages.python.printing import hook
 from gdbridge.languages.statements import Kind, Marks, RecordedStatement, Role
@@ -108,7 +109,8 @@ class Recorder:
         return [node]
 
     def _function(self, node: ast.FunctionDef) -> ast.stmt:
-        if any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in nodes_in(node)):
+        # A function that joins several stands on no line of the user's file.
+        if JOINT in node.name or any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in nodes_in(node)):
             return node
         entry = RecordedStatement(
             self.source, node.lineno, node.lineno, "enter", None, text=f"{node.name} {ast.unparse(node.args)}"

@@ -1,0 +1,102 @@
+"""The lines that no case reaches, and the cases that seek them."""
+
+import json
+
+from gdbridge.languages.branches import branches
+from gdbridge.languages.program import load
+from gdbridge.report import render
+from support import edited
+
+CLIP_M = """\
+function y = work(x, cap)
+  if cap < 0
+    error('negative');
+  end
+  if x > cap
+    y = cap;
+    return
+  elseif x < 0, y = x / 2;
+  else
+    y = x;
+  end
+  y = y + 1;
+end
+"""
+CLIP_PY = """\
+def unused(x):
+    if x:
+        return 1
+
+def work(x, cap):
+    if x > cap:
+        y = cap
+        return y
+    elif x < 0:
+        y = x / 2
+    else:
+        y = x
+    return y + 1
+"""
+GIVEN = {"x": 1.5, "cap": 40.5}
+
+
+def spans(path):
+    return [(each.line, each.last_line, each.fails) for each in branches(load(f"{path}:work")[0])]
+
+
+def test_branches_are_bodies_and_what_follows_a_return(write):
+    assert spans(write("work.m", CLIP_M)) == [
+        (3, 3, True),
+        (6, 7, False),
+        (8, 8, False),
+        (10, 10, False),
+        (12, 12, False),
+    ]
+    assert spans(write("work.py", CLIP_PY)) == [(7, 8, False), (10, 10, False), (12, 12, False), (13, 13, False)]
+
+
+def test_a_match_says_which_lines_it_does_not_cover(compared):
+    report = compared(CLIP_M, CLIP_PY, GIVEN)
+    assert report.verdict == "match" and len(report.results) == 1
+    assert "Not run:   work.m, lines 3, 6-7, 8; work.py, lines 7-8, 10\n" in render(report)
+    unreached = json.loads(render(report, "json"))["results"][0]["unreached"]
+    assert [(each["side"], each["line"], each["last_line"]) for each in unreached[-2:]] == [
+        ("candidate", 7, 8),
+        ("candidate", 10, 10),
+    ]
+
+
+def test_generated_cases_seek_all_lines_but_those_that_raise(compared):
+    report = compared(CLIP_M, CLIP_PY, GIVEN, generate=3)
+    assert report.verdict == "match"
+    assert [result.name for result in report.results[4:]] == ["work/sought-1", "work/sought-2"]
+    assert [(each.side, each.line) for each in report.results[0].unreached] == [("reference", 3)]
+
+
+def test_a_sought_case_finds_a_mistake_in_a_rare_branch(compared):
+    wrong = edited(CLIP_PY, "y = x / 2", "y = x / 3")
+    assert compared(CLIP_M, wrong, GIVEN).verdict == "match"
+    (failure,) = [r for r in compared(CLIP_M, wrong, GIVEN, generate=3).results if r.verdict != "match"]
+    assert (failure.verdict, failure.where.reference.number, failure.where.candidate.number) == ("differ", 8, 10)
+
+
+def test_an_input_that_one_side_refuses_is_no_case(compared):
+    guarded = edited(CLIP_PY, "        y = x / 2", "        y = x / 2\n        assert y > 0")
+    assert compared(CLIP_M, guarded, GIVEN, generate=3).verdict == "match"
+
+
+def test_an_extreme_input_that_hangs_is_given_up(compared):
+    octave = "function n = work(h)\n  n = 0;\n  t = 0;\n  while t < 1\n    t = t + h;\n    n = n + 1;\n  end\n"
+    octave += "  if n > 1e12\n    n = 0;\n  end\nend\n"
+    python = "def work(h):\n    n = t = 0\n    while t < 1:\n        t += h\n        n += 1\n    return n\n"
+    report = compared(octave, python, {"h": 0.13}, generate=2)
+    assert (report.verdict, len(report.results)) == ("match", 3)
+    assert [each.line for each in report.results[0].unreached] == [9]
+
+
+def test_a_loop_that_makes_no_pass_in_a_script(compared):
+    report = compared(
+        "clear all\nx = 2.5;\nwhile x > 3\n  x = x / 2;\nend\ny = x^2\n", "import math\nx = 2.5\nprint(x**2)\n"
+    )
+    assert report.verdict == "match"
+    assert [(each.side, each.line) for each in report.results[0].unreached] == [("reference", 4)]
