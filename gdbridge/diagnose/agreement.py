@@ -13,6 +13,7 @@ from gdbridge.diagnose.traces import Operand, Trace
 from gdbridge.execution.events import Event
 from gdbridge.model.value import Array
 
+_READER_LIMIT = 3
 _LOOK_AHEAD = 200  # events after a test, among which the way that it has taken shows
 
 
@@ -118,6 +119,8 @@ class Agreement:
     def is_stray(self, event: Event) -> bool:
         """Return whether an event puts numbers together as the other side never does."""
         values = self.facts[event].values
+        if self._is_confirmed(event, self.facts[event].made):
+            return False
         is_temporary = len(self.trace.readers.get(event, ())) == 1 and self.trace.counters.isdisjoint(event.writes)
         return is_temporary and len(values) == 1 and is_telling(values[0]) and not self.is_had(event)
 
@@ -181,7 +184,11 @@ class Agreement:
             if any(facts.is_room for _, facts in sides):
                 return sameness == Sameness.SIZES and all(facts.values[0].size > 1 for _, facts in sides)
             # Two sides that break a formula up in different ways each compute the other's piece on the way.
-            are_pieces = any(facts.made for _, facts in sides) and all(side._is_piece(f.event) for side, f in sides)
+            are_pieces = (
+                any(facts.made for _, facts in sides)
+                and self._is_piece(own, other)
+                and self.other._is_piece(other, own)
+            )
             return not are_pieces or self.has_same_operands(own, other)
         if not all(facts.is_store for _, facts in sides):  # one may have more to fill in
             return sameness != Sameness.SIZES and all(
@@ -198,10 +205,15 @@ class Agreement:
         )
         return a != b or (sameness != Sameness.NUMBERS and ours == theirs)
 
-    def _is_piece(self, event: Event) -> bool:
-        """Return whether the other side computes an event's value too, as a part of some expression."""
-        values = self.facts[event].values
-        return event.statement.computes and self.trace.keys(values) <= self.other.trace.computed
+    def _is_piece(self, event: Event, other: Event) -> bool:
+        """Return whether an event's value is a part of its counterpart, or of a statement that goes on from that."""
+        trace = self.other.trace
+        parts = (
+            part
+            for each in (other, *trace.readers.get(other, ())[:_READER_LIMIT])
+            for part in trace.facts[each].parts[:-1]
+        )
+        return event.statement.computes and self.trace.keys(self.facts[event].values) <= trace.keys(parts)
 
     def goes_apart(self, test: Event, other: Event) -> bool:
         """Return whether two tests send their programs different ways. One may well ask the opposite question."""

@@ -12,6 +12,7 @@ import numpy as np
 from gdbridge.correspond.closeness import close
 from gdbridge.diagnose.proof import PROOF, VISIBLE, Diagnosis, Hypothesis
 from gdbridge.diagnose.structure import fixed_size, unimplemented
+from gdbridge.diagnose.symptoms import symptoms
 from gdbridge.diagnose.trials import Repaired, Replays, repaired
 from gdbridge.diagnose.where import Parting
 from gdbridge.errors import GdbridgeError
@@ -92,8 +93,11 @@ class CauseSearch:
         if parting is None or not (parting.where and parting.where.line(which)):
             return repaired(start, SIDES[which], mended(program, broad))
         nearest, doubtful, not_run = parting.nearest(which), parting.doubtful(which), parting.not_run(which)
+        shown = {None, *symptoms(parting.searches[which], parting.lines[which])}
 
         def is_allowed(each: Mended) -> bool:
+            if each.symptom not in shown and not start.causes:  # the records show only the first of two mistakes
+                return False
             if not broad or each.may_be_earlier:
                 return not not_run.issuperset(each.lines)
             return not (doubtful if start.causes else nearest).isdisjoint(each.lines)

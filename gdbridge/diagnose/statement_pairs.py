@@ -121,10 +121,10 @@ def _at_last_steps(side: Trace, other: Trace, pairs: Pairs) -> Pairs:
 
 
 def _next_step(side: Trace, event: Event, may_compute: bool) -> Event | None:
-    """Return the event that goes on with another's value: it fills in a plain copy, or alone computes with it."""
+    """Return the event that goes on with another's value: it fills in a copy or zeros, or alone computes with it."""
     readers = [each for each in side.readers.get(event, []) if not each.statement.hands_back]
     fills = [each for each in readers if side.facts[each].is_store and each.writes.keys() & event.writes.keys()]
-    if fills and not event.statement.computes:
+    if fills and (side.facts[event].is_room or not event.statement.computes):
         return fills[0]
     is_alone = (
         may_compute

@@ -9,8 +9,10 @@ from typing import TypeAlias
 import numpy as np
 
 from gdbridge.correspond.closeness import close
-from gdbridge.diagnose.first_line import Goal, Search, searched
+from gdbridge.diagnose.fingerprints import telling
+from gdbridge.diagnose.first_line import FirstLine, first_line
 from gdbridge.diagnose.lines import line_of
+from gdbridge.diagnose.search import Goal, Search, searched
 from gdbridge.diagnose.traces import Trace
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.events import Event, Log
@@ -20,7 +22,7 @@ from gdbridge.model.case import Case, step_count
 from gdbridge.model.check import Difference
 from gdbridge.model.result import Line, Where
 from gdbridge.model.run import Run
-from gdbridge.model.value import Array, floats_in, is_whole, with_floats
+from gdbridge.model.value import Array, floats_in
 
 Place: TypeAlias = tuple[Path, int]
 
@@ -38,9 +40,13 @@ class Parting:
     is_exact: bool  # the inputs were not blurred
 
     @cached_property
+    def lines(self) -> list[FirstLine]:
+        return [first_line(search) for search in self.searches]
+
+    @cached_property
     def where(self) -> Where | None:
-        ours, theirs = (tuple(filter(None, map(line_of, search.also))) for search in self.searches)
-        where = self._where(self.searches[0].first, self.searches[1].first)
+        ours, theirs = (tuple(filter(None, map(line_of, line.also))) for line in self.lines)
+        where = self._where(self.lines[0].event, self.lines[1].event)
         return where and where._replace(also=(ours, theirs))
 
     def where_at(self, which: int, places: Collection[Place]) -> Where | None:
@@ -48,7 +54,7 @@ class Parting:
         search = self.searches[which]
         if not (own := self._event_at(which, places)):
             return None
-        other = self.searches[1 - which].first if own is search.first else search.side.counterparts.get(own)
+        other = self.lines[1 - which].event if own is self.lines[which].event else search.side.counterparts.get(own)
         return self._where(other, own) if which else self._where(own, other)
 
     def values_at(self, where: Where) -> Where:
@@ -62,7 +68,7 @@ class Parting:
         """Return the first event at these lines that is wrong, or else the first there."""
         search = self.searches[which]
         statements = {each for each, runs in search.trace.runs.items() if not _places(runs[:1]).isdisjoint(places)}
-        events = [event for event in (search.first, *sorted(search.wrong, key=lambda e: e.time)) if event]
+        events = [event for event in (self.lines[which].event, *sorted(search.wrong, key=lambda e: e.time)) if event]
         return next((event for event in (*events, *search.trace.events) if event.statement in statements), None)
 
     def _where(self, ours: Event | None, theirs: Event | None) -> Where | None:
@@ -83,8 +89,7 @@ class Parting:
 
     def nearest(self, which: int) -> set[Place]:
         """Return a side's lines at which it parts, with those of the tests and loops around them."""
-        search = self.searches[which]
-        events = [*filter(None, [search.first]), *search.also]
+        events = [*filter(None, [self.lines[which].event]), *self.lines[which].also]
         return _places([*events, *(control for event in events for control in event.controls)])
 
     def doubtful(self, which: int) -> set[Place]:
@@ -130,7 +135,11 @@ def find_parting(comparison: Comparison, case: Case, blurs: bool = True) -> Part
     if logs is None or not all(log.events for log in logs[0]):
         return None
     is_step = difference is not None and difference.step is not None
-    goals = [Goal(set(_variables(comparison, run, difference, which)), is_step) for which, [run] in enumerate(runs)]
+    has_numbers = difference is not None and difference.reference is not None and difference.candidate is not None
+    goals = [
+        Goal(set(_variables(comparison, run, difference, which)), is_step, has_numbers)
+        for which, [run] in enumerate(runs)
+    ]
     return Parting(given, searched([Trace(log) for log in logs[0]], goals), logs[1])
 
 
@@ -159,24 +168,20 @@ def _is_near(a: Array, b: Array) -> bool:
 
 
 def _blurred(comparison: Comparison, case: Case) -> Case:
-    """Return the case with its numbers changed a little, since short ones lead to the same results by chance.
+    """Return the case with its arrays of round numbers changed a little, since such numbers turn up by chance.
 
     Equal numbers stay equal, and 0 and 1 stay, so that a symmetric matrix or a column of ones is kept.
     """
-
-    def blurred(array: Array) -> Array:
-        size = np.nan_to_num(np.abs(array), posinf=0)
-        return np.where(size == 1, array, array * (1 + _BLUR * (1 + np.sin(1000 * size) / 2)))
-
     if any(side.plain([case])[0].origins for side in comparison.sides):
         return case  # there would be no telling whether it has taken another way
     bindings = (binding for calling in comparison.correspondence.callings for binding in calling.bindings)
-    whole = {binding.input for binding in bindings if binding.shift}
-    whole |= {name for name, array in case.arrays.items() if array.size == 1 and is_whole(array)}
-    names = [
-        name for name in case.inputs if name not in whole and comparison.kinds.get(name) not in ("count", "formula")
-    ]
-    return case.changed({name: with_floats(case.inputs[name], blurred) for name in names}) if names else case
+    indices = {binding.input for binding in bindings if binding.shift}
+    changed = {
+        name: np.where(np.abs(array) == 1, array, array * (1 + _BLUR * (1 + np.sin(1000 * np.abs(array)) / 2)))
+        for name, array in case.arrays.items()
+        if name not in indices and array.size > 1 and not telling([array]) and np.abs(array).max() > 1
+    }
+    return case.changed(changed) if changed else case
 
 
 def _variables(comparison: Comparison, run: Run, difference: Difference | None, which: int) -> Iterator[str]:

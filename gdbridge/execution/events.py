@@ -129,7 +129,7 @@ def events_in(numbers: Array, values: Sequence[Value], marks: Sequence[Mark]) ->
 
 
 def _begun(statement: RecordedStatement, call: _Call, latest: dict[str, Read]) -> Event:
-    found = ((name, call.variables.get(name) or latest.get(name)) for name in statement.reads)
+    found = ((name, call.variables.get(name) or latest.get(name)) for name in sorted(statement.reads))
     control = call.latest.get(statement.parent) if statement.parent else None
     return Event(statement, {name: read for name, read in found if read}, control, call.entry)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from gdbridge.languages.edits import edited_text
 from gdbridge.languages.outline import Edit, Source, walk
 from gdbridge.languages.program import Program
-from gdbridge.languages.repairs import repairs
+from gdbridge.languages.repairs import Symptom, repairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,7 @@ class Mended:
     cause: str
     message: str
     may_be_earlier: bool  # its edits may lie before the line at which values first differ
+    symptom: Symptom | None
 
     @property
     def lines(self) -> tuple[tuple[Path, int], ...]:
@@ -61,7 +62,7 @@ def mended(program: Program, broad: bool, limit: int | None = 30) -> Iterator[Me
                 cause, message, line = repair.cause, repair.message, _line(source, chosen[0])
                 if cause in ("index-base", "range-end") and _starts_steps(program, source, line):
                     cause, message = "step-count", "runs its loop once too often or too seldom."
-                yield Mended(program, source, chosen, cause, message, repair.may_be_earlier)
+                yield Mended(program, source, chosen, cause, message, repair.may_be_earlier, repair.symptom)
 
 
 def with_replacements(program: Program, replacements: list[tuple[str, str]]) -> Program | None:

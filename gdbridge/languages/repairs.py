@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from gdbridge.languages.outline import Edit, Language, Source
 from gdbridge.languages.patterns import Rules
 from gdbridge.languages.python import copies, integers, rewrites
 
 Finder: TypeAlias = Callable[[Source], Iterator[Edit]]
+Symptom: TypeAlias = Literal["outer-product", "whole-numbers", "other-operands"]
 
 # The edits that no pattern can find, by the name that an entry gives as its `finder`.
 _FINDERS: dict[str, Finder] = {
@@ -37,6 +38,7 @@ class Repair:
     broad: bool = False  # it finds places to edit in almost any code, so it is tried last
     together: bool = True  # it is also tried at all its sites at once
     may_be_earlier: bool = False  # its edit may lie before the line at which values first differ
+    symptom: Symptom | None = None  # what the mistake leaves in the recorded values
 
 
 @cache

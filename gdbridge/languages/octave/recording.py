@@ -147,14 +147,10 @@ class _Recorder:
             yield from self._anonymous(node)
             return
         is_pick = s.name_of(s.root(node)) in self.variables and isinstance(node, s.Index)
-        # An index is not looked into, since `end` and `:` mean something only there. A function's arguments may be.
-        children: Iterable[s.Node] = [] if isinstance(node, s.Field) else s.arguments_of(node) or s.children(node)
-        inner = (
-            e
-            for child in children
-            if not any(isinstance(n, s.Mark) for n in s.descendants(child)) or not isinstance(node, s.Index)
-            for e in self._parts(child, statement)
-        )
+        children: Iterable[s.Node] = [] if isinstance(node, s.Field) else s.children(node)
+        if is_pick:  # `end` and `:` mean something only right inside a variable's index
+            children = [each for each in children if not any(isinstance(n, s.Mark) for n in s.descendants(each))]
+        inner = (edit for child in children for edit in self._parts(child, statement))
         is_value = bool(s.callee(node)) or (isinstance(node, s.Binary | s.Prefix) and node.operator in _ARITHMETIC)
         # Other edits rewrite what has text in it.
         if is_value and is_whole_logged and not any(isinstance(each, s.Text) for each in s.descendants(node)):
