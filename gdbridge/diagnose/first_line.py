@@ -7,6 +7,7 @@ from gdbridge.diagnose.fingerprints import is_telling
 from gdbridge.diagnose.search import Search, computed
 from gdbridge.execution.events import Event
 
+_ALTERNATIVE_LIMIT = 3
 _NOISE, _JUMP = 1e-5, 1e3  # relative gaps that magnified rounding can leave, and how much wider a sudden one is
 
 
@@ -28,8 +29,50 @@ def first_line(search: Search) -> FirstLine:
     event = _wrong_return(search) or next(iter(found + straight), None)
     while event and _is_copy(event) and (earlier := _unchecked(search, event)):
         event = earlier[0]
-    also = {each.statement: each for each in (*_unchecked(search, event), *passed_over)} if event else {}
-    return FirstLine(event, sorted(also.values(), key=lambda each: each.time))
+    if event is None:
+        return FirstLine(None, [])
+    others = (
+        *_unchecked(search, event),
+        *passed_over,
+        *_unmatched_control(search, event),
+        *_next_suspect(search, event, found),
+    )
+    also = {each.statement.line: each for each in others if each.statement.line != event.statement.line}
+    return FirstLine(event, sorted(also.values(), key=lambda each: each.time)[:_ALTERNATIVE_LIMIT])
+
+
+def _unmatched_control(search: Search, event: Event) -> list[Event]:
+    """Return the innermost loop or test around an event that the other side has nothing like, if it may matter."""
+    side = search.side
+    other = side.equivalent(event)
+    if other and side.has_same_operands(event, other):
+        return []
+    around = [each for each in event.controls if each.statement.kind in ("for", "test") and each.call is event.call]
+    theirs = (side.counterparts.get(each) for each in around)
+    return [
+        a
+        for a, b in zip(around, theirs, strict=True)
+        if b is None or (a.statement.kind == "for" and a.result.tolist() != b.result.tolist())
+    ][:1]
+
+
+def _next_suspect(search: Search, event: Event, found: list[Event]) -> list[Event]:
+    """Return the next wrong event, if the first may be only another way to the same end."""
+    side = search.side
+    other = side.equivalent(event)
+    if event.statement.kind not in ("assign", "store") or (
+        other
+        and event.statement.computes == other.statement.computes
+        and side.facts[event].is_room == side.other.facts[other].is_room
+        and (side.unknown(event) or side.other.unknown(other))
+    ):
+        return []
+    later = next((each for each in found if each.statement is not event.statement and each.time > event.time), None)
+    its = later and side.equivalent(later)
+    is_worded_alike = (
+        later and its and later.statement.operators == its.statement.operators and later.statement.kind != "for"
+    )
+    return [later] if later and not is_worded_alike else []
 
 
 def _is_copy(event: Event) -> bool:
@@ -103,6 +146,10 @@ def _unchecked(search: Search, event: Event) -> list[Event]:
         if each.statement.kind in ("assign", "store")
         and each.statement.line != event.statement.line
         and not search.is_right(each, Sameness.PLACES)
-        and (len(each.writes) > 1 or not side.is_had(each))
+        and not (
+            side.is_had(each)
+            and len(each.writes) == 1
+            and (each.statement.counts or any(map(is_telling, side.facts[each].values)))
+        )
     ]
     return sorted(found, key=lambda each: each.time)

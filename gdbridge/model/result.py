@@ -53,7 +53,7 @@ class Where(NamedTuple):
     reference: Line | None
     candidate: Line | None
     agreed: Line | None = None  # the candidate's last statement before that with a value that the reference has too
-    also: tuple[tuple[Line, ...], tuple[Line, ...]] = ((), ())  # each side's earlier lines that may be at fault instead
+    also: tuple[tuple[Line, ...], tuple[Line, ...]] = ((), ())  # each side's lines that may be at fault instead
 
     def line(self, which: int) -> Line | None:
         return self.candidate if which else self.reference

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from gdbridge.model.result import Line, Result
-from gdbridge.names import listed
 
 
 class Entry(NamedTuple):
@@ -30,9 +29,7 @@ def parting_text(result: Result) -> PartingText | None:
     if (agreed := where.agreed) and agreed.shown:
         remarks.append(f"Before that, both sides had {agreed.shown}, set at {agreed.place}{_during(agreed)}.")
     if also := list(dict.fromkeys(line.place for lines in where.also for line in lines)):
-        remarks.append(
-            f"The fault may instead be at {listed(also, 3)}: the other side has no such value to check it by."
-        )
+        remarks.append(f"The values do not single out one line. The fault may instead be at {'; or at '.join(also)}.")
     return PartingText([entry for entry in entries if entry.text or entry.gives], remarks)
 
 
