@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from gdbridge.model.value import Sampled
+
 CHANGED = 1e-10  # share of an output by which a mutant must part from its original to count as other mathematics
 
 
@@ -14,6 +16,8 @@ def is_changed(before, after, floor: float = 0) -> bool:
         return before.shape != after.shape or not np.allclose(after, before, 0, CHANGED * scale, equal_nan=True)
     if type(before) is not type(after):
         return True
+    if isinstance(before, Sampled):
+        return is_changed(before.values, after.values, floor)
     if isinstance(before, Mapping):
         return is_changed(tuple(before.values()), tuple(after.values()), floor)
     if isinstance(before, tuple):

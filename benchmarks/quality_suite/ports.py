@@ -143,7 +143,15 @@ PORTS = [
     _course(8, "selectThreshold", {"yval": "[1; 0; 1; 0; 0]", "pval": "[0.02; 0.31; 0.27; 0.12; 0.55]"}),
     _course(8, "normalizeRatings", _RATINGS),
     _book(
-        4, "newtonsys", {"f": f"@(x) deal({_RESIDUAL}, {_JACOBIAN})", "jac": f"@(x) {_JACOBIAN}", "x1": "[1.2; 0.6]"}
+        4,
+        "newtonsys",
+        {
+            "f": f"@(x) deal({_RESIDUAL}, {_JACOBIAN})",
+            "jac": f"@(x) {_JACOBIAN}",
+            "x1": "[1.2; 0.6]",
+            "value": f"@(x) {_RESIDUAL}",
+        },
+        map=("value=f",),
     ),
     _book(4, "levenberg", {"f": f"@(x) {_RESIDUAL}", "x1": "[1.2; 0.6]", "tol": 1e-9}),
     _book(5, "hatfun", {"t": _NODES["t"], "k": 2}),
@@ -191,7 +199,12 @@ PORTS = [
     _course(4, "predict", _NETWORK, "ex3/predict.py:predictRight"),
     _course(4, "randInitializeWeights", {"L_in": 3, "L_out": 2}),
     _course(4, "debugInitializeWeights", {"fan_out": 2, "fan_in": 3}, "checkNNGradients.py:debugInitializeWeights"),
-    _course(4, "computeNumericalGradient", {"J": "@(t) sum(sin(t).^2)", "theta": _B3}),
+    _course(
+        4,
+        "computeNumericalGradient",
+        {"J": "@(t) sum(sin(t).^2)", "theta": _B3, "pair": "@(t) [sum(sin(t).^2), 0]"},
+        map=("pair=J",),
+    ),
     _course(
         4,
         "nnCostFunction",

@@ -89,6 +89,10 @@ def grade(
     grades[unreached & (np.maximum(own, gap) <= np.minimum(STRICT * _size(a), LOSSY))] = Agreement.SWAMPED
     dust = unreached & (np.maximum(own, gap) <= np.minimum(MARGIN * EPSILON * _size(a), LOSSY))
     grades[dust], allowed[dust] = Agreement.AGREES, gap[dust]
+    if quantity.start is None and not quantity.is_exact:
+        # A range that passes near 0, as np.arange makes it, keeps the last bits of its larger elements there.
+        is_last_bits = beyond & (gap <= np.minimum(MARGIN * EPSILON * _size(a), LOSSY * own))
+        grades[is_last_bits], allowed[is_last_bits] = Agreement.AGREES, gap[is_last_bits]
 
     # Which side overflows first, and whether to Inf or NaN, is luck.
     lucky = _blown(a) & _blown(b) & ~np.isfinite(gap) & (a != -b)

@@ -203,3 +203,13 @@ def test_chaotic_steps_are_no_residue_though_an_output_agrees(compared):
     reference = "function y = work(x)\ny = 2 * x;\nfor k = 1:90\nx = 3.9 * x * (1 - x);\nend\ny += x > 2;\nend"
     port = "def work(x):\n    y = 2 * x\n    for k in range(90):\n        x = 3.9 * (x - x * x)\n    return y + (x > 2)"
     assert compared(reference, port, {"x": 0.3}).verdict == "unsure"
+
+
+@pytest.mark.parametrize(("step", "verdict"), [("0.05", "match"), ("0.05 + 1e-12", "differ")])
+def test_a_range_that_passes_near_zero(compared, step, verdict):
+    report = compared(
+        "function x = work(a)\n  x = a - 15 + 0.05 * (0:800);\nend\n",
+        f"import numpy as np\ndef work(a):\n    return np.arange(a - 15, a + 25.01, {step})\n",
+        {"a": 0.32},
+    )
+    assert report.verdict == verdict

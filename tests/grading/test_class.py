@@ -257,4 +257,6 @@ def test_feedback_points_at_the_students_line_and_shows_none_of_the_references(w
     page = (graded.folder / "feedback" / "slip.html").read_text()
     assert "slip.m, line 5" in page and "(X * theta - 1.5 * y) / m;" in page and "The course" in page
     assert not any(word in page for word in ("gradientDescent.m, line", "* miss", "miss =", "grad ="))
-    assert "The values first go wrong at slip.m, line 5." in (graded.folder / "gradescope" / "slip.json").read_text()
+    assert (
+        "The values first go wrong at slip.m, line 5." in (graded.folder / "gradescope/slip/results.json").read_text()
+    )
