@@ -56,6 +56,8 @@ def plant(pair: Pair, tally: dict[str, Counter], seed: int) -> None:
         compared = len(before.outputs) - len(pair.comparison.correspondence.extra)
         given, *rights = (tuple(run.outputs.values())[:compared] for run in (after, before, *reference.plain(cases)))
         # Nor is it one to give the reference's own values, or to print the results in place of returning them.
+        if before.origins:  # its results are what it shows, whatever it returns
+            given = tuple(after.outputs.get(name) for name in before.outputs)[:compared]
         if after.error or not all(is_changed(own, given) for own in rights) or (after.origins and after.printed):
             continue
         taken[kind] += 1

@@ -66,7 +66,7 @@ def key_of(array: Array) -> Key:
     if not (rows.any() or columns.any()):
         return key_of(array[:1, :1].astype(float) if array.size else np.zeros(1))
     whole = whole[: rows.max() + 1, : columns.max() + 1]
-    return power, min(whole.tobytes(), whole.T.tobytes())
+    return power, min(b"%d %b" % (len(each), each.tobytes()) for each in (whole, whole.T))
 
 
 class Pool:

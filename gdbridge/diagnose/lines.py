@@ -58,10 +58,8 @@ def _shown(event: Event, other: Event | None) -> Shown | None:
     if value.size <= _IN_FULL:
         return Shown(name, _text(value, decimals))
     if at is None:
-        first = value.ravel()[value.ravel() != 0] if kind == "store" else value.ravel()
-        return Shown(
-            name, f"{'x'.join(map(str, value.shape))} numbers{f', from {_text(first[:3], 4)[1:-1]}' * (first.size > 2)}"
-        )
+        size = "x".join(map(str, value.squeeze().shape))
+        return Shown(name, f"{_text(value.ravel()[:3], 4)[:-1]}, ...] ({size})")
     base, shape = event.statement.first_index, value.squeeze().shape
     index = ", ".join(str(i + base) for i in np.unravel_index(at, shape))
     element = (f"{name}({index})" if base else f"{name}[{index}]") if name else f"element {index}"

@@ -16,12 +16,11 @@ def symptoms(search: Search, line: FirstLine) -> Iterator[Symptom]:
     side = search.side
     if any(_has_outer_product(search, event) for event in events):
         yield "outer-product"
-    if any(value.size and is_whole(value) for e in events for value in (*side.facts[e].pieces, *side.facts[e].parts)):
+    arrays = (
+        value for facts in map(side.facts.__getitem__, events) for value in (*facts.values, *facts.pieces, *facts.parts)
+    )
+    if any(value.size and is_whole(value) for value in arrays):
         yield "whole-numbers"
-    first = line.event
-    other = first and side.equivalent(first)
-    if not (first and other and side.unknown(first) and side.has_same_operands(first, other)):
-        yield "other-operands"
 
 
 def _has_outer_product(search: Search, event: Event) -> bool:

@@ -12,7 +12,7 @@ from gdbridge.languages.patterns import Rules
 from gdbridge.languages.python import copies, integers, rewrites
 
 Finder: TypeAlias = Callable[[Source], Iterator[Edit]]
-Symptom: TypeAlias = Literal["outer-product", "whole-numbers", "other-operands"]
+Symptom: TypeAlias = Literal["outer-product", "whole-numbers"]
 
 # The edits that no pattern can find, by the name that an entry gives as its `finder`.
 _FINDERS: dict[str, Finder] = {

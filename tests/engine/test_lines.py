@@ -186,6 +186,13 @@ def test_a_long_run_is_recorded_only_at_its_start(compared, start, expected):
     assert (result.where and (result.where.reference.number, result.where.candidate.number)) == expected
 
 
+def test_a_reshape_by_rows_is_found_where_it_is_made(compared):
+    octave = "function y = work(v)\n  M = reshape(v, 2, 3);\n  y = M * [1.5; 2.7; 0.3];\nend\n"
+    python = "def work(v):\n    table = v.reshape(2, 3)\n    return table @ [1.5, 2.7, 0.3]\n"
+    report = compared(octave, python, {"v": "cos(1:6)"})
+    assert (lines(report), causes(report)) == ((2, 2), {"reshape-order"})
+
+
 def test_a_repair_in_a_branch_that_never_runs_is_not_offered(compared):
     octave = "function y = work(v)\n  y = v(1) * 2;\nend\n"
     python = "def work(v):\n    if len(v) > 9:\n        return v[0] ^ 2\n    return v[1] * 2\n"

@@ -24,6 +24,11 @@ def test_a_key_shows_a_change_of_one_element(table, data):
     assert key_of(changed) != key_of(table)
 
 
+def test_a_key_tells_rows_from_columns_in_a_reshape():
+    flat = np.arange(1, 7) / 7
+    assert key_of(flat.reshape(2, 3)) != key_of(flat.reshape(2, 3, order="F"))
+
+
 def test_round_numbers_tell_nothing_and_signs_do_not_count():
     assert telling([np.array([0, 1, -7, 0.5, 2.25, -0.3, 5000, np.nan]), np.array([2 + 0.7j])]) == {
         0.3,
