@@ -1,6 +1,7 @@
 """What the records of one side show near its first wrong line. A repair is tried only if its symptom is there."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from gdbridge.diagnose.first_line import FirstLine
 from gdbridge.diagnose.search import Search
@@ -14,6 +15,8 @@ _NEAR = 5  # of the first wrong events
 def symptoms(search: Search, line: FirstLine) -> Iterator[Symptom]:
     events = [*filter(None, [line.event]), *line.also, *sorted(search.wrong, key=lambda e: e.time)[:_NEAR]]
     side = search.side
+    if line.event and not side.facts[line.event].values:  # it is too large to record, and may show anything
+        yield from get_args(Symptom)
     if any(_has_outer_product(search, event) for event in events):
         yield "outer-product"
     arrays = (

@@ -29,6 +29,15 @@ def coordinates(values: Sequence[Value]) -> Iterator[tuple[int, Coordinate]]:
         yield i, last
 
 
+def without_grid(values: Sequence[Value]) -> list[Value]:
+    """Return a call's arguments with a surface's X and Y as vectors, if they only repeat those as meshgrid does."""
+    match values:
+        case [np.ndarray() as x, np.ndarray() as y, np.ndarray() as z, *rest] if x.shape == y.shape == z.shape:
+            if x.ndim == 2 and min(x.shape) > 1 and np.all(x == x[:1]) and np.all(y == y[:, :1]):
+                return [x[:1], y[:, :1], z, *rest]
+    return list(values)
+
+
 def is_even(value: Value) -> bool:
     """Return whether an array's elements are evenly spaced."""
     gaps: Array = np.diff(np.ravel(value)) if isinstance(value, np.ndarray) and value.dtype != object else np.zeros(0)

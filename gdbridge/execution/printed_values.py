@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from gdbridge.execution.curves import Coordinate, coordinates, is_even, numbers_points
+from gdbridge.execution.curves import Coordinate, coordinates, is_even, numbers_points, without_grid
 from gdbridge.languages.outline import Argument, PrintCall
 from gdbridge.languages.program import Program
 from gdbridge.languages.scripts import Variables, variables_of
@@ -131,6 +131,7 @@ class PrintReader:
         known = call.arguments[len(call.arguments) - len(values) :] if len(call.arguments) >= len(values) else ()
         arguments = known or (_UNKNOWN,) * len(values)
         if call.action == "plot":
+            values = without_grid(values)
             yield from (_Field(site, i, arguments[i], values[i], coordinate=c) for i, c in coordinates(values))
             return
         parts = _template_parts(template)

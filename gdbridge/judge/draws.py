@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import groupby
 
 from gdbridge.correspond.alignment import RANGES
 from gdbridge.execution.side import Side, together
@@ -33,6 +34,8 @@ def where_requests_part(logs: Sequence[Sequence[Draw]], labels: Sequence[str]) -
     # Uniform and normal numbers come from two streams, so their order among each other does not matter.
     for is_normal in (False, True):
         ours, theirs = ([draw for draw in log if (draw.kind == "normal") == is_normal] for log in logs)
+        if _as_vectors(ours) == _as_vectors(theirs):
+            continue
         for a, b in zip(ours, theirs, strict=False):
             if a[:2] != b[:2]:
                 return (
@@ -41,6 +44,16 @@ def where_requests_part(logs: Sequence[Sequence[Draw]], labels: Sequence[str]) -
         if bool(ours) != bool(theirs):
             return f"only {labels[bool(theirs)]} draws random numbers of this kind: {_asked((ours or theirs)[0])}."
     return ""
+
+
+def _as_vectors(log: Sequence[Draw]) -> list[tuple[str, tuple[int, ...]]]:
+    """Return the requests, with single numbers that one line draws in a row as the vector that holds the same."""
+    found: list[tuple[str, tuple[int, ...]]] = []
+    for draw, alike in groupby(log):
+        count = len(list(alike))
+        is_single = not draw.sizes and count > 1
+        found += [(draw.kind, (count,))] if is_single else [(draw.kind, draw.sizes)] * count
+    return found
 
 
 def unlike_ranges(sides: Sequence[Side], case: Case, compared: CaseComparison) -> Check | None:

@@ -10,7 +10,7 @@ from gdbridge.judge.wording import kind_in_words, output_in_words, shape_in_word
 from gdbridge.model.check import Check, Difference
 from gdbridge.model.correspondence import Correspondence
 from gdbridge.model.run import Run
-from gdbridge.model.value import Opaque
+from gdbridge.model.value import Array, Opaque
 from gdbridge.names import listed
 
 _VISIBLE, _NOTHING = 1e-3, 1e-9  # a relative difference that a picture shows, and one that is just rounding
@@ -105,28 +105,35 @@ def _ignore(name: str) -> str:
 
 
 def plot_checks(runs: Sequence[Run], labels: Sequence[str], waived: Mapping[str, str]) -> Iterator[Check]:
-    """Yield a check if code that prints its results also plots, and the two sides plot alike but for the values.
+    """Yield a check if code that prints its results also plots, and the candidate draws other curves of that size.
 
     Such a plot may be a mere picture, whose range or layout is a matter of taste, so a person decides.
     """
     ours, theirs = (
-        [name for name, o in run.origins.items() if o.how == "plotted" and not o.is_counter] for run in runs
+        {
+            name: value
+            for name, origin in run.origins.items()
+            if origin.how == "plotted" and isinstance(value := run.outputs[name], np.ndarray) and value.dtype != object
+        }
+        for run in runs
     )
-    sides = [
-        [np.asarray(run.outputs[n]) for n in names if isinstance(run.outputs[n], np.ndarray)]
-        for run, names in zip(runs, (ours, theirs), strict=True)
-    ]
-    is_comparable = [a.shape for a in sides[0]] == [b.shape for b in sides[1]] and len(ours) == len(sides[0])
-    if PLOTS in waived or not is_comparable or any(map(runs[0].is_result, ours)):
+    origins = [run.origins for run in runs]
+    drawn = [name for name in ours if not origins[0][name].is_counter]
+    if PLOTS in waived or any(map(runs[0].is_result, drawn)):
         return
-    for name, a, b in zip(ours, *sides, strict=True):
-        if (
-            object not in (a.dtype, b.dtype)
-            and np.abs(np.nan_to_num(a - b)).max() > _VISIBLE * np.abs(np.nan_to_num(a)).max() + _NOTHING
-        ):
+    for name in drawn:
+        own, is_x = ours[name], origins[0][name].is_x
+        rivals = [
+            value for other, value in theirs.items() if value.shape == own.shape and origins[1][other].is_x == is_x
+        ]
+        if rivals and not any(_looks_alike(own, each) or _looks_alike(own, np.flip(each)) for each in rivals):
             message = f"{output_in_words(name, runs[0])} is not what {labels[1]} plots in its place. {_ignore(PLOTS)}"
             yield Check(PLOTS, "undecided", message)
             return
+
+
+def _looks_alike(a: Array, b: Array) -> bool:
+    return bool(np.abs(np.nan_to_num(a - b)).max() <= _VISIBLE * np.abs(np.nan_to_num(a)).max() + _NOTHING)
 
 
 def word_checks(runs: Sequence[Run], labels: Sequence[str], waived: Mapping[str, str]) -> Iterator[Check]:

@@ -202,3 +202,10 @@ def test_a_page_of_notes_keeps_its_own_seed(write):
 def test_one_side_may_go_on_drawing():
     draws = [Draw("uniform", (3,), "a.m, line 1")] * 3
     assert where_requests_part([draws, draws[:2]], ["a", "b"]) == ""
+
+
+@pytest.mark.parametrize(("scale", "verdict"), [(2, "match"), (3, "differ")])
+def test_single_draws_in_a_loop_stand_for_a_vector(compared, scale, verdict):
+    octave = "function y = work(x)\n  y = x + 2 * randn(1, 5);\nend\n"
+    port = f"import numpy as np\ndef work(x):\n    return [x + {scale} * np.random.randn() for _ in range(5)]\n"
+    assert compared(octave, port, {"x": 0.3}).verdict == verdict

@@ -168,3 +168,20 @@ def test_a_plot_beside_printed_results_is_not_passed_over(compared, drawn, ignor
     octave = "v = sqrt(1:4); plot(1:4, v * 1); disp(sum(v));"
     python = f"from pylab import *\nv = sqrt([1, 2, 3, 4])\nplot(range(4), {drawn})\nprint(sum(v))"
     assert compared(octave, python, ignore=ignore).verdict == verdict
+
+
+PLOTTED_M = "t = linspace(0, 1, 20);\ny = t .* (1.3 - t);\nprintf('%f\\n', max(y));\nplot(t, y);\n"
+PLOTTING = "import numpy as np\nimport matplotlib.pyplot as plt\nt = np.linspace(0, 1, 20)\n"
+
+
+@pytest.mark.parametrize(("curve", "verdict"), [("t, y", "match"), ("t, -y", "unsure"), ("y, t", "unsure")])
+def test_a_plot_beside_printed_results_is_checked_though_the_port_draws_more(compared, curve, verdict):
+    port = f"{PLOTTING}y = t * (1.3 - t)\nprint(y.max())\nplt.plot({curve})\nplt.plot(t, 0 * t)\n"
+    assert compared(PLOTTED_M, port).verdict == verdict
+
+
+@pytest.mark.parametrize(("height", "verdict"), [("X + Y**2", "match"), ("Y + X**2", "differ")])
+def test_a_surface_over_vectors_is_one_over_their_grid(compared, height, verdict):
+    octave = "x = 0:0.5:2;\ny = [0.3 0.6 0.9];\nmesh(x, y, x + y'.^2);\n"
+    port = f"{PLOTTING}X, Y = np.meshgrid(np.arange(5) / 2, [0.3, 0.6, 0.9])\nplt.contour(X, Y, {height})\n"
+    assert compared(octave, port).verdict == verdict

@@ -11,7 +11,7 @@ from gdbridge.languages.octave.strings import strings_of
 from gdbridge.languages.outline import Action, Argument, Edit, PrintCall, Routine, Source
 
 _PLOTTERS = {"plot", "plot3", "semilogx", "semilogy", "loglog", "scatter", "stem", "stairs", "bar", "errorbar"}
-_PLOTTERS |= {"surf", "mesh", "contour", "contourf", "imagesc", "pcolor", "polar", "quiver"}
+_PLOTTERS |= {"surf", "mesh", "contour", "contourf", "imagesc", "pcolor", "polar", "quiver", "line"}
 _LOOPS = {"for", "parfor", "while", "do"}
 
 

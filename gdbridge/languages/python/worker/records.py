@@ -62,7 +62,9 @@ def _numbers(value: Any, depth: int = 0) -> Array:
     """Return a value as an array. Of a tuple or a dict, that is the numbers of its entries in a row."""
     numbers = None if isinstance(value, (tuple, range)) else as_numbers(value)
     if numbers is not None:
-        return _NOTHING if numbers.dtype == object else numbers if numbers.ndim <= 2 else numbers.ravel("F")
+        if numbers.dtype == object:  # whole numbers that a double cannot hold
+            numbers = numbers.astype(float) if max(map(abs, numbers.flat)) < 1e300 else _NOTHING
+        return numbers if numbers.ndim <= 2 else numbers.ravel("F")
     if depth > 2 or not isinstance(value, (tuple, list, dict)) or len(value) > 1000:
         return _NOTHING
     entries = value.values() if isinstance(value, dict) else value
