@@ -6,7 +6,7 @@ import math
 import os
 import stat
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gdbridge.errors import GdbridgeError
@@ -14,6 +14,7 @@ from gdbridge.errors import GdbridgeError
 MEGABYTE = 1 << 20
 ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "latin_1"]
 _read: set[str] = set()
+_collectors: list[set[Path]] = []
 
 
 def real_path(path: Path) -> Path:
@@ -24,6 +25,18 @@ def real_path(path: Path) -> Path:
 def mark_read(path: Path) -> None:
     """Note that a file is one of this process's inputs."""
     _read.add(os.path.realpath(path))
+    for found in _collectors:
+        found.add(Path(os.path.abspath(path)))
+
+
+@contextlib.contextmanager
+def files_read() -> Iterator[set[Path]]:
+    """Yield a set that gains each file which is read until the block ends."""
+    _collectors.append(set())
+    try:
+        yield _collectors[-1]
+    finally:
+        _collectors.pop()
 
 
 def was_read(path: Path) -> bool:

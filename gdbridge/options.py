@@ -8,11 +8,16 @@ from typing import TypedDict
 DEFAULT_TIMEOUT = 30.0
 
 
+def _quiet(_doing: str) -> None:
+    """Show no progress."""
+
+
 class OptionArguments(TypedDict, total=False):
     """The keyword arguments of `check` and `compare`."""
 
     inputs: Mapping[str, object]
     data: str | Path | None
+    drivers: Sequence[str | Path]
     exercise: str | Path | None
     case: str | None
     generate: int | None
@@ -35,6 +40,7 @@ class Options:
 
     inputs: Mapping[str, object] = field(default_factory=dict)  # --set: numbers, arrays or text to be read
     data: str | Path | None = None
+    drivers: Sequence[str | Path] = ()  # --from: the scripts and tests whose calls are the inputs
     exercise: str | Path | None = None
     case: str | None = None
     generate: int | None = None
@@ -48,7 +54,11 @@ class Options:
     rtol: float | None = None
     atol: float | None = None
     python: str | Path | None = None  # runs the user's Python code; docs/environments.md says what does otherwise
-    progress: Callable[[str], None] = lambda doing: None
+    progress: Callable[[str], None] = _quiet
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave the progress function behind when the options go to another process."""
+        return vars(self) | {"progress": _quiet}
 
     @property
     def tolerance(self) -> tuple[float, float] | None:
@@ -57,4 +67,4 @@ class Options:
 
     @property
     def picks_one_case(self) -> bool:
-        return bool(self.inputs or self.data or self.case)
+        return bool(self.inputs or self.data or self.case or self.drivers)

@@ -1,5 +1,6 @@
-"""Notes and exercise files as pytest tests. Collecting only reads; a file runs when its first test does."""
+"""Notes, exercises and project files as pytest tests. Collecting only reads; a file runs when its first test does."""
 
+import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -12,8 +13,10 @@ from gdbridge.comparing.jobs import check_exercise
 from gdbridge.comparing.loaded_exercise import LoadedExercise
 from gdbridge.errors import GdbridgeError, as_gdbridge_errors
 from gdbridge.execution.session import Session
-from gdbridge.exercise.catalog import is_exercise_file
+from gdbridge.exercise.catalog import is_exercise_file, is_project_file
 from gdbridge.exercise.definition import load_exercise
+from gdbridge.folders import job as folders
+from gdbridge.folders.job import functions_in
 from gdbridge.model.result import Report, Result
 from gdbridge.notes.causes import MESSAGES
 from gdbridge.notes.course import Course
@@ -37,12 +40,15 @@ class Collector:
         except ValueError as error:
             raise pytest.UsageError(f"gdbridge_timeout should be a number of seconds: {error}") from None
         self.options = Options(timeout=timeout, accept=config.getini("gdbridge_accept"))
+        self.code_options = replace(self.options, accept=[name for name in self.options.accept if name not in MESSAGES])
         self.session = Session()
         self.course = Course(self.session, self.options)
         config.add_cleanup(self.session.close)
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-        kind = NotesFile if file_path.suffix.lower() in SUFFIXES else ExerciseFile
+        kind: type[_File] = NotesFile if file_path.suffix.lower() in SUFFIXES else ExerciseFile
+        with contextlib.suppress(GdbridgeError):  # a file that cannot be read fails when it is collected
+            kind = ProjectFile if is_project_file(file_path) else kind
         if kind is NotesFile or file_path.suffix.lower() == ".toml":
             return kind.from_parent(parent, path=file_path, collector=self)
         return None
@@ -112,12 +118,21 @@ class ExerciseFile(_File):
 
     def run(self) -> Iterator[tuple[str, Result]]:
         own = {case.name for case in self.exercise.cases}
-        options = self.collector.options
-        options = replace(options, accept=[cause for cause in options.accept if cause not in MESSAGES])
         with Session() as session:
-            for result in check_exercise(LoadedExercise(session, self.exercise, options)):
+            for result in check_exercise(LoadedExercise(session, self.exercise, self.collector.code_options)):
                 case = result.name.removeprefix(f"{self.exercise.name}/")
                 yield case if case in own else _GENERATED, result
+
+
+class ProjectFile(_File):
+    """A course's project file, with a test for each function."""
+
+    def tests(self) -> dict[str, int]:
+        return dict.fromkeys(functions_in(self.path), 1)
+
+    def run(self) -> Iterator[tuple[str, Result]]:
+        with folders.Course(self.path, None, self.collector.code_options) as course:
+            yield from ((result.group, result) for result in course.report(lambda _: None).results)
 
 
 class CaseItem(pytest.Item):

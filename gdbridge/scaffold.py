@@ -4,22 +4,28 @@ import json
 import keyword
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from gdbridge.comparing.fitting import fitting_exercise
+from gdbridge.comparing.recorded_cases import cases_from_drivers, groups_of
 from gdbridge.correspond.functions import choose_pair
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.session import Session
+from gdbridge.exercise.arrayfile import saved_text
 from gdbridge.exercise.cases import named_case
 from gdbridge.exercise.definition import FORMAT, course
-from gdbridge.exercise.inputs import as_text
 from gdbridge.files import write_atomic
 from gdbridge.languages.octave.lexer import KEYWORDS
+from gdbridge.languages.octave.spelling import as_text
 from gdbridge.languages.program import Program, load
+from gdbridge.model.case import Case
 from gdbridge.model.correspondence import Pins
 from gdbridge.names import example_value, match_names
+from gdbridge.options import Options
 
 
-def start_exercise(name: Path, origin: str) -> list[str]:
+def start_exercise(name: Path, origin: str, drivers: Sequence[str] = ()) -> list[str]:
     """Write NAME.toml and, unless it exists, a stub in the other language. Return the lines to tell the user."""
     definition = name if name.suffix == ".toml" else name.with_name(f"{name.name}.toml")
     if os.path.lexists(definition):
@@ -28,21 +34,27 @@ def start_exercise(name: Path, origin: str) -> list[str]:
     if not choices:
         raise GdbridgeError(f"{origin} is a script. Put its work in a function, or use `gdbridge compare` as it is.")
     program = choose_pair(choices, choices, Pins())[0]
+    cases: list[Case] = []
+    if drivers:
+        with Session() as session:
+            recorded = cases_from_drivers(session, [program], program.parameters, Options(drivers=drivers), Pins())
+        cases = max(groups_of(recorded), key=len)
     twin_name, twin_text = _python_twin(program) if program.language == "octave" else _octave_twin(program)
     twin = definition.with_name(twin_name)
     said = [f"Kept {twin}, which exists already." if os.path.lexists(twin) else f"Wrote {twin}: fill in its body."]
     if not os.path.lexists(twin):
         write_atomic(twin, twin_text)
-    write_atomic(definition, _definition(program, definition, twin))
+    write_atomic(definition, _definition(program, definition, twin, cases))
     return [
-        f"Wrote {definition}: put your own inputs in its first case.",
+        f"Wrote {definition}"
+        + (f", with {len(cases)} recorded calls." if cases else ": put your own inputs in its first case."),
         *said,
         f"Then run: gdbridge check {definition}",
     ]
 
 
-def _definition(program: Program, definition: Path, twin: Path) -> str:
-    """Return the text of the exercise's TOML file, with one case of guessed inputs."""
+def _definition(program: Program, definition: Path, twin: Path, recorded: Sequence[Case]) -> str:
+    """Return the text of the exercise's TOML file, with the recorded cases or else one of guessed inputs."""
     own = Path(os.path.relpath(program.source.path.with_name(program.title), definition.parent)).as_posix()
     octave, python = (own, twin.name) if program.language == "octave" else (twin.name, own)
     exercise = fitting_exercise(program, course())
@@ -66,13 +78,11 @@ def _definition(program: Program, definition: Path, twin: Path) -> str:
         "# Give an input a range, and 20 generated cases vary it. For example:",
         "# [inputs]",
         f"# {(*numbers, 'x')[0]} = {{ range = [0.5, 2] }}",
-        "",
-        "[[cases]]",
-        'name = "first"',
-        "",
-        "[cases.inputs]",
-        *(f"{name if name.isascii() else _toml(name)} = {_toml(value)}" for name, value in values.items()),
     ]
+    cases = {case.name: {n: saved_text(v, definition) for n, v in case.inputs.items()} for case in recorded}
+    for case, inputs in (cases or {"first": values}).items():
+        lines += ["", "[[cases]]", f"name = {_toml(case)}", "", "[cases.inputs]"]
+        lines += [f"{name if name.isascii() else _toml(name)} = {_toml(value)}" for name, value in inputs.items()]
     return "\n".join(line for line in lines if line != "steps = []") + "\n"
 
 

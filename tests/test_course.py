@@ -10,8 +10,8 @@ from gdbridge.execution.calculator import calculator
 from gdbridge.exercise import catalog
 from gdbridge.exercise.cases import select_cases
 from gdbridge.exercise.definition import course
-from gdbridge.exercise.inputs import as_text
 from gdbridge.exercise.kinds import describe_inputs
+from gdbridge.languages.octave.spelling import as_text
 from gdbridge.languages.octave.to_python import translated
 from gdbridge.languages.python.worker.functions import OctaveFunction
 from gdbridge.options import Options

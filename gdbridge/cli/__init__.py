@@ -10,7 +10,7 @@ from gdbridge.cli.common import usage_error
 from gdbridge.cli.explore import explore
 from gdbridge.cli.grade import grade
 from gdbridge.cli.notes import notes
-from gdbridge.cli.setup import doctor, list_exercises, new
+from gdbridge.cli.setup import doctor, freeze, list_exercises, new
 from gdbridge.cli.sweep import sweep
 from gdbridge.errors import GdbridgeError, as_gdbridge_errors
 
@@ -24,7 +24,7 @@ def group() -> None:
     """
 
 
-for command in (check, compare, notes, sweep, explore, grade, new, list_exercises, doctor):
+for command in (check, compare, notes, sweep, explore, grade, new, freeze, list_exercises, doctor):
     group.add_command(command)
 
 

@@ -17,6 +17,7 @@ from gdbridge.report import FORMATS, pieces
 if TYPE_CHECKING:
     from gdbridge.model.result import Report
 
+Job = Callable[[Callable[[str], None]], "Report"]  # is given a function that shows its progress
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -49,6 +50,9 @@ _OPTIONS = {
         help="An input: an Octave expression such as '@(x) x.^2 - 2', a word, or a data file.",
     ),
     "data": click.option("--data", metavar="FILE", help="A table of points, y last. FILE:a,b,y picks columns."),
+    "drivers": click.option(
+        "--from", "drivers", multiple=True, metavar="DRIVER", help="A script or test file whose calls are the inputs."
+    ),
     "exercise": click.option(
         "--exercise", metavar="NAME", help="The exercise that gives the cases and the right answers."
     ),
@@ -131,8 +135,8 @@ def progress() -> Iterator[Callable[[str], None]]:
         yield lambda doing: status.update(Text(printable(doing)))
 
 
-def deliver(job: Callable[[Callable[[str], None]], "Report"], form: str | None, output: Path | None) -> int:
-    """Run a job, which is given a progress callback, and print its report. Returns the exit status."""
+def deliver(job: Job, form: str | None, output: Path | None) -> int:
+    """Run a job, and print its report. Returns the exit status."""
     from gdbridge.model.result import Report
 
     if output:

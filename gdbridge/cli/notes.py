@@ -14,7 +14,7 @@ from gdbridge.cli.common import deliver, shared_options, start_octave_early
 @click.option("--update", is_flag=True, help="Rewrite the stale numbers, and fill tables that are wholly blank.")
 @click.option("--fill", is_flag=True, help="As --update, and fill every blank cell.")
 @click.option("--columns", metavar="NAME,...", help="With --exercise: each column's name, or - to leave it out.")
-@shared_options(without=("generate", "seed", "ignore", "map", "trace", "rtol", "atol"))
+@shared_options(without=("drivers", "generate", "seed", "ignore", "map", "trace", "rtol", "atol"))
 def notes(files: tuple[str, ...], columns: str | None, form: str | None, output: Path | None, **options: Any) -> int:
     """Check the tables and outputs printed in course notes.
 

@@ -1,24 +1,61 @@
-"""`new`, `list` and `doctor`."""
+"""`new`, `freeze`, `list` and `doctor`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from gdbridge.cli.common import python_option
+from gdbridge.cli.common import progress, python_option, shared_options
 from gdbridge.exercise import catalog
 
 
 @click.command()
 @click.argument("name")
-@click.option("--from", "origin", required=True, metavar="FILE", help="The code that you have: file.m or file.py.")
-def new(name: str, origin: str) -> None:
+@click.option(
+    "--from",
+    "origins",
+    required=True,
+    multiple=True,
+    metavar="FILE",
+    help="The code that you have: file.m or file.py. A further one is a script or test whose calls become the cases.",
+)
+def new(name: str, origins: tuple[str, ...]) -> None:
     """Start an exercise from a file.
 
     Writes NAME.toml and the other language's signature to fill in. Nothing is overwritten.
     """
     from gdbridge.scaffold import start_exercise
 
-    click.echo("\n".join(start_exercise(Path(name), origin)))
+    click.echo("\n".join(start_exercise(Path(name), origins[0], origins[1:])))
+
+
+@click.command()
+@click.argument("target", metavar="EXERCISE | PROJECT.toml")
+@click.option(
+    "--into", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder for the copy."
+)
+@shared_options(without=("exercise", "seed", "accept", "ignore", "map", "trace", "rtol", "atol", "form", "output"))
+def freeze(target: str, into: Path, **given: Any) -> int:
+    """Store a reference's runs in place of its code.
+
+    The copy checks Python code with no Octave, and does not give the solution away.
+    """
+    from gdbridge.exercise.definition import find_exercise
+    from gdbridge.folders.freezing import freeze_project
+    from gdbridge.freezing import freeze_exercise
+    from gdbridge.options import Options
+    from gdbridge.printable import printable
+
+    with progress() as doing:
+        options, reasons = Options(progress=doing, **given), list[str]()
+        if catalog.is_project_file(target):
+            copy, reasons = freeze_project(Path(target), into, options)
+            use = f"gdbridge check {copy}, or for another folder: gdbridge compare {copy} FOLDER"
+        else:
+            copy = freeze_exercise(find_exercise(target), into, options)
+            use = f"gdbridge check FILE --exercise {copy}"
+    click.echo(printable("\n".join([*reasons, f"Wrote {copy}. Use it with: {use}"])))
+    return 3 if reasons else 0
 
 
 @click.command("list")

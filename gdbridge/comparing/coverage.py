@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from gdbridge.execution.side import Side, together
+from gdbridge.correspond.linking import both_plain
+from gdbridge.execution.side import Side
 from gdbridge.exercise.generate import extreme_cases
 from gdbridge.judge.comparison import Comparison
 from gdbridge.languages.branches import Branch, branches
+from gdbridge.languages.outline import walk
+from gdbridge.languages.program import Program
 from gdbridge.model.case import Case
 from gdbridge.model.result import SIDES, Unreached
 from gdbridge.model.value import floats_in
@@ -27,6 +29,23 @@ def unreached_lines(comparison: Comparison, cases: Sequence[Case]) -> tuple[Unre
                 outer, source = branch, branch.source
                 found.append(Unreached(role, source.path, branch.line, branch.last_line, source.place(branch.line)))
     return tuple(found)
+
+
+def unreached_by_all(groups: Sequence[tuple[Unreached, ...]]) -> tuple[Unreached, ...]:
+    """Return the stretches that none of several groups of cases reaches, given those of each."""
+
+    def holds(outer: Unreached, inner: Unreached) -> bool:
+        return outer[:2] == inner[:2] and outer.line <= inner.line <= outer.last_line
+
+    every = dict.fromkeys(stretch for group in groups for stretch in group)
+    return tuple(each for each in every if all(any(holds(outer, each) for outer in group) for group in groups))
+
+
+def lines_reached(programs: Sequence[Program], unreached: Sequence[Unreached]) -> tuple[int, int]:
+    """Return how many of the programs' lines with a statement lie outside these stretches, and how many there are."""
+    every = {(r.source.path, s.line) for program in programs for r in program.routines for s in walk(r.body)}
+    missed = {(each.file, line) for each in unreached for line in range(each.line, each.last_line + 1)}
+    return len(every - missed), len(every)
 
 
 def _unreached(side: Side, cases: Sequence[Case]) -> dict[int, Branch]:
@@ -62,10 +81,8 @@ def with_sought_cases(comparison: Comparison) -> Comparison:
 
 def _reaching(comparison: Comparison, batch: list[Case], wanted: list[set[int]]) -> Iterator[Case]:
     """Yield each of the cases that reaches some of the wanted branches, and take those out."""
-    hasty = [
-        replace(side, options=replace(side.options, timeout=_PATIENCE + 5 * side.seconds)) for side in comparison.sides
-    ]
-    for case, *runs in zip(batch, *together(*(partial(side.plain, batch) for side in hasty)), strict=True):
+    hasty = comparison.with_timeout(_PATIENCE + 5 * max(side.seconds for side in comparison.sides))
+    for case, runs in zip(batch, both_plain(hasty.sides, batch), strict=True):
         is_valid = not any(run.error for run in runs) and all(np.isfinite(v).all() for v in floats_in(runs[0].outputs))
         if is_valid and any(run.reached & its for run, its in zip(runs, wanted, strict=True)):
             for run, its in zip(runs, wanted, strict=True):

@@ -10,8 +10,8 @@ from gdbridge.comparing.locating import with_lines, with_values
 from gdbridge.diagnose.evidence import find_causes
 from gdbridge.diagnose.proof import Diagnosis
 from gdbridge.diagnose.shrink import fits_by_hand, shrink
-from gdbridge.exercise.inputs import as_text
 from gdbridge.judge.comparison import Comparison
+from gdbridge.languages.octave.spelling import as_text
 from gdbridge.model.case import Case
 from gdbridge.model.check import Check
 from gdbridge.model.correspondence import CONVENTIONS
@@ -42,7 +42,7 @@ def examine(
     failure = chosen or _plainest_failure(results)
     if results[failure].verdict == "differ" and command:
         causes = diagnosis if results[failure].causes else Diagnosis()
-        results[failure] = _with_smallest(results[failure], failure, comparison, causes, command)
+        results[failure] = _with_smallest(results[failure], failure, comparison, causes, command, bool(loaded))
     return results | {failure: with_values(results[failure], failure, comparison, parting)}
 
 
@@ -121,7 +121,7 @@ def _waived(result: Result, agreement: str) -> Result:
 
 
 def _with_smallest(
-    result: Result, case: Case, comparison: Comparison, diagnosis: Diagnosis, command: Sequence[str]
+    result: Result, case: Case, comparison: Comparison, diagnosis: Diagnosis, command: Sequence[str], has_exercise: bool
 ) -> Result:
     step = result.first_difference.step if result.first_difference else None
     is_simple = not case.generated and case.size <= 20 and (step or 0) < 5
@@ -133,7 +133,13 @@ def _with_smallest(
         smallest = case
     if fits_by_hand(smallest):
         inputs = [word for name, value in smallest.inputs.items() for word in ("--set", f"{name}={as_text(value)}")]
-    elif options.picks_one_case:  # the user's own command reproduces it
+    elif case.driver:
+        inputs = [
+            "--from",
+            case.driver,
+            *(word for each in options.inputs.items() for word in ("--set", "{}={}".format(*each))),
+        ]
+    elif options.picks_one_case or not has_exercise:  # the user's own command reproduces it
         return result
     else:
         inputs = ["--case", case.name, *["--seed", str(options.seed)] * bool(options.seed)]

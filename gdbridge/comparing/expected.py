@@ -32,7 +32,9 @@ def held_to_printed_values(result: Result, case: Case, loaded: LoadedExercise) -
     if not same_bits(case.inputs, entry_case(exercise, entry).inputs):  # an input is held at its default
         return result
     place = f"{exercise.path}, case {entry.name}"
-    is_own = result.labels == (loaded.octave.label, loaded.python.label) and not loaded.options.trace
+    is_own = (
+        result.labels in ((loaded.first.label, "the Python"), (loaded.first.label,) * 2) and not loaded.options.trace
+    )
     claims: list[tuple[int | None, str, list[str], list[Array]]] = []
     for name, text in entry.printed.items():
         # A field of a struct, or a value that a script prints, goes by its own short name.

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from gdbridge.correspond.arguments import bindings
 from gdbridge.correspond.functions import can_take, functions_of, names_of, only_one, with_parts
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.frozen import load_frozen
 from gdbridge.exercise.cases import named_case
 from gdbridge.exercise.definition import Exercise
 from gdbridge.exercise.kinds import describe_inputs
@@ -37,6 +38,8 @@ class Fit(NamedTuple):
 
 def own_program(exercise: Exercise, spec: str) -> Program:
     """Return one of the exercise's own files. The bundled course is one piece of code, and shares its processes."""
+    if spec == exercise.frozen:
+        return load_frozen(exercise.code(spec))
     if exercise.is_bundled:
         return _bundled_program(exercise.code(spec))
     try:
@@ -45,9 +48,9 @@ def own_program(exercise: Exercise, spec: str) -> Program:
         raise GdbridgeError(f"{exercise.path}: {error}") from None
     if len(functions_of(choices)) == 1:
         return functions_of(choices)[0]
-    names = [] if spec == exercise.octave else names_of(own_program(exercise, exercise.octave))
+    names = [] if spec == exercise.reference else names_of(own_program(exercise, exercise.reference))
     chosen = _by_name_or_inputs(choices, [*names, Path(spec).stem, exercise.name], exercise)
-    outputs = () if spec == exercise.octave else own_program(exercise, exercise.octave).entry.outputs
+    outputs = () if spec == exercise.reference else own_program(exercise, exercise.reference).entry.outputs
     return only_one(list({p.title: p for p in (with_parts(each, choices, outputs) for each in chosen)}.values()))
 
 
@@ -67,7 +70,7 @@ def _inputs(exercise: Exercise) -> Inputs:
 
 
 def _names(exercise: Exercise) -> list[str]:
-    return [*names_of(own_program(exercise, exercise.octave)), exercise.name, *exercise.aliases]
+    return [*names_of(own_program(exercise, exercise.reference)), exercise.name, *exercise.aliases]
 
 
 def _has_name(program: Program, names: Sequence[str]) -> bool:
@@ -84,7 +87,7 @@ def fit(program: Program, exercise: Exercise, least_named: int = 4) -> Fit | Non
     It must take the exercise's inputs, and have one of its names or else enough of the names of its inputs and
     outputs. Generic names such as (x, y) alone prove nothing.
     """
-    own, names = own_program(exercise, exercise.octave).entry, _names(exercise)
+    own, names = own_program(exercise, exercise.reference).entry, _names(exercise)
     has_name, has_part = _has_name(program, names), _has_part_of_name(program, names)
     has_clues = not {word.lower() for word in program.mentions}.isdisjoint(exercise.clues)
     named = match_names([*program.parameters, *program.globals], exercise.input_names)
@@ -127,11 +130,11 @@ def fitting_pairs(choices: Sequence[Program], exercises: Sequence[Exercise]) -> 
     functions = [(p, exercise) for p, exercise in found if not p.is_script] or found
     leading = [(p, e) for p, e in functions if not any(_calls(q, p) for q, _ in functions)]
     others = [(p, e) for p, e in functions if all(e is not taken for _, taken in leading)]
-    return leading + [(p, e) for p, e in others if same_name(p.parts[0], own_program(e, e.octave).entry.name)]
+    return leading + [(p, e) for p, e in others if same_name(p.parts[0], own_program(e, e.reference).entry.name)]
 
 
 def _completed(program: Program, choices: Sequence[Program], exercise: Exercise) -> Program:
-    outputs = own_program(exercise, exercise.octave).entry.outputs
+    outputs = own_program(exercise, exercise.reference).entry.outputs
     return with_parts(program, choices, [name for name in outputs if name not in exercise.paths.values()])
 
 
@@ -142,7 +145,7 @@ def _calls(program: Program, other: Program) -> bool:
 def nearest_signature(choices: Sequence[Program], exercises: Sequence[Exercise]) -> str:
     """Return, for an error message, what the exercise with a like name takes."""
     for program, exercise in product(choices, exercises):
-        own = own_program(exercise, exercise.octave).entry
+        own = own_program(exercise, exercise.reference).entry
         if _has_name(program, [own.name]) or _has_part_of_name(program, [own.name, exercise.name]):
             return f" (the nearest, {exercise.name}, is {own.name}({', '.join(exercise.input_names)}))"
     return ""
@@ -150,7 +153,7 @@ def nearest_signature(choices: Sequence[Program], exercises: Sequence[Exercise])
 
 def program_for(choices: Sequence[Program], exercise: Exercise) -> Program:
     """Return the function of a file that is meant for an exercise which the user has named."""
-    own = own_program(exercise, exercise.octave)
+    own = own_program(exercise, exercise.reference)
     if own.is_script and choices[-1].is_script:
         return choices[-1]
     fitting = [program for program in choices if fit(program, exercise)]

@@ -1,24 +1,27 @@
-"""An exercise that is ready to run: its cases, its Octave, its Python, its truth and its known mistakes."""
+"""An exercise that is ready to run: its cases, its implementations, its truth and its known mistakes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from gdbridge.comparing.fitting import own_program
+from gdbridge.comparing.recorded_cases import cases_from_drivers
 from gdbridge.correspond.arguments import bindings
 from gdbridge.correspond.linking import called
 from gdbridge.correspond.pins import merged, read_pins
 from gdbridge.diagnose.trials import Replays
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.frozen import side_for
 from gdbridge.execution.session import Session
 from gdbridge.execution.side import Declared, Side
 from gdbridge.exercise.cases import named_case, select_cases
 from gdbridge.exercise.definition import Exercise
 from gdbridge.exercise.generate import generated_cases
 from gdbridge.exercise.kinds import describe_inputs
+from gdbridge.judge.comparison import linked
 from gdbridge.languages import usage
 from gdbridge.languages.program import Program
 from gdbridge.model.case import Case, Inputs, Kinds
@@ -36,6 +39,7 @@ class LoadedExercise:
     session: Session
     exercise: Exercise
     options: Options
+    checked: Sequence[Program] = ()  # the code that is held to it, whose calls --from records too
     _held: dict[tuple[frozenset[str], bool], list[Case]] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -44,12 +48,17 @@ class LoadedExercise:
 
     @cached_property
     def _counts(self) -> set[str]:
-        program = own_program(self.exercise, self.exercise.octave)
+        program = own_program(self.exercise, self.exercise.reference)
         return set(match_names(usage.counts(program) & {*program.parameters}, self.exercise.input_names).values())
 
     @cached_property
     def cases(self) -> list[Case]:
-        return select_cases(self.exercise, self.options, self._counts)
+        recorded: list[Case] = []
+        if self.options.drivers:
+            specs = filter(None, (self.exercise.reference, self.exercise.twin))
+            programs = [*(own_program(self.exercise, spec) for spec in specs), *self.checked]
+            recorded = cases_from_drivers(self.session, programs, self.exercise.input_names, self.options, self.pins)
+        return select_cases(self.exercise, self.options, self._counts, recorded)
 
     @cached_property
     def inputs(self) -> Inputs:
@@ -61,15 +70,15 @@ class LoadedExercise:
 
     @cached_property
     def own_pins(self) -> Pins:
-        """What the exercise file says, in the names of its Octave."""
+        """What the exercise file says, in the names of its reference."""
         exercise = self.exercise
         try:
             pins = read_pins(exercise.accept, exercise.ignore, exercise.map)
         except GdbridgeError as error:
             raise GdbridgeError(f"{exercise.path}: {error}") from None
-        outputs = own_program(exercise, exercise.octave).entry.outputs
+        outputs = own_program(exercise, exercise.reference).entry.outputs
         required = match_names(exercise.required, outputs)
-        words = set(re.findall(r"\w+", own_program(exercise, exercise.octave).source.text))
+        words = set(re.findall(r"\w+", own_program(exercise, exercise.reference).source.text))
         if unknown := [name for name in exercise.required if name not in {*required, *exercise.steps, *words}]:
             raise GdbridgeError(
                 f"{exercise.path}: required names {unknown[0]}, which is no output. {closest(unknown[0], outputs)}"
@@ -84,12 +93,12 @@ class LoadedExercise:
 
     @cached_property
     def pins(self) -> Pins:
-        """What the user and the exercise say, for a comparison with the exercise's own Octave."""
+        """What the user and the exercise say, for a comparison with the exercise's own reference."""
         return merged(read_pins(self.options.accept, self.options.ignore, self.options.map), self.own_pins)
 
     def pins_for(self, reference: Program) -> Pins:
         """Return the exercise's pins for another reference. Its outputs are optional only if their names say so."""
-        own = own_program(self.exercise, self.exercise.octave).entry.outputs
+        own = own_program(self.exercise, self.exercise.reference).entry.outputs
         paths = {step: path for step, path in self.own_pins.paths.items() if path in reference.entry.outputs}
         names = match_names(
             (name for name in reference.entry.outputs if name not in paths.values()),
@@ -99,23 +108,32 @@ class LoadedExercise:
         return replace(self.own_pins, optional=optional, paths=paths)
 
     @cached_property
-    def octave(self) -> Side:
-        return self._side(self.exercise.octave, "the Octave")
+    def first(self) -> Side:
+        """The reference: the Octave, or the only implementation."""
+        side = self._side(
+            self.exercise.reference, "the Python" if self.exercise.reference == self.exercise.python else "the Octave"
+        )
+        if self.exercise.reference != self.exercise.python:
+            return replace(side, label="the frozen reference") if self.exercise.frozen else side
+        return linked(side, replace(side), self.cases, self.inputs, Pins()).reference  # in a form that it runs in
 
     @cached_property
     def python(self) -> Side:
-        return self._side(self.exercise.python, "the Python", self.pins if not self.exercise.is_bundled else None)
+        """The Python, or the only implementation."""
+        if not self.exercise.twin:
+            return replace(self.first)
+        return self._side(self.exercise.twin, "the Python", self.pins if not self.exercise.is_bundled else None)
 
     @cached_property
     def reference(self) -> Side:
-        """The Octave, as what someone else's code is checked against."""
-        return replace(self.octave, label="the course" if self.exercise.is_bundled else "the reference", trusted=True)
+        """The first implementation, as what someone else's code is checked against."""
+        return replace(self.first, label="the course" if self.exercise.is_bundled else "the reference", trusted=True)
 
     @cached_property
     def truth(self) -> Side | None:
         if not self.exercise.truth:
             return None
-        declared = replace(self._declared, outputs=self.octave.program.entry.outputs)
+        declared = replace(self._declared, outputs=self.first.program.entry.outputs)
         return replace(self._side(self.exercise.truth, "the truth"), trusted=True, declared=declared)
 
     @cached_property
@@ -124,6 +142,8 @@ class LoadedExercise:
 
     @cached_property
     def _further_cases(self) -> list[Case]:
+        if self.exercise.frozen:
+            return []
         return generated_cases(self.exercise, named_case(self.exercise, None), _FURTHER_CASES, self.options.seed)
 
     def cases_for(self, programs: Sequence[Program], pins: Pins | None = None, further: bool = False) -> list[Case]:
@@ -138,12 +158,13 @@ class LoadedExercise:
         if not held or (self.options.inputs and not further):
             return cases
         if (held, further) not in self._held:
-            defaults = {name: self.exercise.inputs[name].default for name in held}
-            self._held[held, further] = [
-                case.changed({name: np.full_like(case.inputs[name], value) for name, value in defaults.items()})
-                for case in cases
-            ]
+            self._held[held, further] = self.at_defaults(cases, held)
         return self._held[held, further]
+
+    def at_defaults(self, cases: Sequence[Case], names: Collection[str]) -> list[Case]:
+        """Return the cases with some inputs at the exercise's defaults."""
+        inputs = self.exercise.inputs
+        return [case.changed({n: np.full_like(case.inputs[n], inputs[n].default) for n in names}) for case in cases]
 
     @cached_property
     def _declared(self) -> Declared:
@@ -152,7 +173,7 @@ class LoadedExercise:
 
     def _side(self, spec: str, label: str, pins: Pins | None = None) -> Side:
         program = own_program(self.exercise, spec)
-        side = Side(
+        side = side_for(program)(
             self.session, program, self.options, label, declared=self._declared, trusted=self.exercise.is_bundled
         )
         return called(side, self.inputs, pins)

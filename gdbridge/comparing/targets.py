@@ -1,21 +1,23 @@
 """Turning the targets that a user names into a pair of sides with their cases. Every command comes through here."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gdbridge.comparing.fitting import fitting_exercise, fitting_pairs, nearest_signature, program_for
 from gdbridge.comparing.loaded_exercise import LoadedExercise
+from gdbridge.comparing.recorded_cases import cases_from_drivers, groups_of
 from gdbridge.comparing.validation import refuse_unknown_accepts, refuse_unknown_pins
 from gdbridge.correspond.arguments import bindings
 from gdbridge.correspond.functions import choose_pair
 from gdbridge.correspond.loops import traced_names
 from gdbridge.correspond.pins import merged, read_pins
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.frozen import FrozenReference, side_for
 from gdbridge.execution.session import Session
 from gdbridge.execution.side import Side
-from gdbridge.exercise.cases import free_cases, select_cases
+from gdbridge.exercise.cases import free_cases, picked, select_cases
 from gdbridge.exercise.definition import Exercise, course, find_exercise
 from gdbridge.exercise.kinds import describe_inputs
 from gdbridge.judge.comparison import Comparison, linked
@@ -39,6 +41,7 @@ class Pair:
     command: Sequence[str]  # compares it again, less any options
     must_be_right: bool  # beyond agreeing, the sides are held to the exercise's truth and printed values
     group: str = ""  # what the report calls it, if not its name
+    variation_count: int | None = 0  # to add to its cases; None is as many as suit the code's speed
 
     def relinked(self, sides: Sequence[Side], cases: Sequence[Case]) -> "Pair":
         """Return the pair with other sides or cases, and a correspondence made anew for those."""
@@ -57,13 +60,23 @@ def open_pair(
     if len(targets) not in (1, 2):
         raise GdbridgeError("Name one exercise, one code file to hold against its exercise, or two code files.")
     if len(targets) == 2:
-        return pair_of_files(session, load(targets[0], "reference"), load(targets[1], "candidate"), options)
+        return next(pairs_of_files(session, load(targets[0], "reference"), load(targets[1], "candidate"), options))
     program, exercise = (
         fitted(load(targets[0]), options)[0] if names_code(targets[0]) else (None, find_exercise(targets[0]))
     )
-    case = options.case or (exercise.cases[0].name if picks_first_case else None)
-    loaded = LoadedExercise(session, exercise, replace(options, case=case))
-    return checked(pair_of_program(loaded, session, program)) if program else pair_of_exercise(loaded)
+    case = options.case or (exercise.cases[0].name if picks_first_case and not options.drivers else None)
+    loaded = LoadedExercise(session, exercise, replace(options, case=case), [program] if program else [])
+    return checked(pair_of_program(loaded, session, program)) if program else pair_of_exercise(with_twin(loaded))
+
+
+def with_twin(loaded: LoadedExercise) -> LoadedExercise:
+    """Return an exercise, once it is seen to have two implementations to compare."""
+    if not loaded.exercise.twin:
+        path = _named(loaded.exercise)
+        raise GdbridgeError(
+            f"{path} has one implementation, and nothing to compare it with. Name your file, with --exercise {path}."
+        )
+    return loaded
 
 
 def fitted(choices: list[Program], options: Options) -> list[tuple[Program, Exercise]]:
@@ -93,17 +106,22 @@ def checked(pair: Pair) -> Pair:
     return pair
 
 
-def pair_of_exercise(loaded: LoadedExercise, cases: Sequence[Case] = ()) -> Pair:
-    """Return an exercise's Octave against its Python, on these cases or else on its own."""
+def pair_of_exercise(loaded: LoadedExercise, cases: Sequence[Case] = (), alone: bool = False) -> Pair:
+    """Return an exercise's two implementations, on these cases or else on its own.
+
+    The reference stands on both sides if it is the only one, or is wanted `alone`.
+    """
     exercise = loaded.exercise
     refuse_unknown_accepts(loaded.options.accept, exercise)
-    comparison = linked(loaded.octave, loaded.python, cases or loaded.cases, loaded.inputs, loaded.pins)
+    second = replace(loaded.first) if alone else loaded.python
+    pins = replace(loaded.pins, map=()) if alone or not exercise.twin else loaded.pins
+    comparison = linked(loaded.first, second, cases or loaded.cases, loaded.inputs, pins)
     refuse_unknown_pins(comparison, replace(loaded.own_pins, map=()), f"{exercise.path}: ")
     return checked(Pair(comparison, loaded, exercise.name, ["check", _named(exercise)], must_be_right=True))
 
 
 def pair_of_program(loaded: LoadedExercise, session: Session, program: Program) -> Pair:
-    """Return an exercise's Octave against one program. That runs in `session`, which need not be the exercise's."""
+    """Return an exercise's reference against one program. That runs in `session`, which need not be the exercise's."""
     exercise, options, own = loaded.exercise, loaded.options, loaded.reference.program
     refuse_unknown_accepts(options.accept, exercise)
     candidate = Side(session, program, options, program.source.path.name, trace=_traced(options, 1))
@@ -115,34 +133,57 @@ def pair_of_program(loaded: LoadedExercise, session: Session, program: Program) 
     return Pair(comparison, loaded, exercise.name, command, True, f"{program.title} as {exercise.name}")
 
 
-def pair_of_files(
+def pairs_of_files(
     session: Session, references: Sequence[Program], candidates: Sequence[Program], options: Options
-) -> Pair:
-    """Return the pair for two files, given the ways to enter each. An exercise that fits lends its cases."""
+) -> Iterator[Pair]:
+    """Yield the pair for two files, given the ways to enter each. Recorded calls give one for each kind of inputs."""
     for side in (references, candidates):  # the processes start while the files are being read
         session.worker(side[0].language, side[0].owner, session.python_for(side[0], options.python).python)
     pins = read_pins(options.accept, options.ignore, options.map)
     if options.exercise:
-        exercise: Exercise | None = find_exercise(options.exercise)
-        reference, candidate = (
-            program_for(choices, find_exercise(options.exercise)) for choices in (references, candidates)
+        programs = [program_for(choices, find_exercise(options.exercise)) for choices in (references, candidates)]
+        basis: Basis = "name" if same_name(programs[0].entry.name, programs[1].entry.name) else "only fit"
+        yield pair_of_programs(session, programs[0], programs[1], options, basis)
+        return
+    reference, candidate, basis = _chosen_pair(references, candidates, pins)
+    groups: list[list[Case]] = [[]]
+    if options.drivers:
+        names = [*reference.parameters, *reference.globals]
+        groups = groups_of(
+            picked(cases_from_drivers(session, [reference, candidate], names, options, pins), options.case)
         )
-        basis: Basis = "name" if same_name(reference.entry.name, candidate.entry.name) else "only fit"
-    else:
-        reference, candidate, basis = _chosen_pair(references, candidates, pins)
-        exercise = None if reference.is_script else _lending_exercise(reference, options)
+    for recorded in groups:
+        yield pair_of_programs(session, reference, candidate, options, basis, recorded)
+
+
+def pair_of_programs(
+    session: Session,
+    reference: Program,
+    candidate: Program,
+    options: Options,
+    basis: Basis = "name",
+    recorded: Sequence[Case] = (),
+) -> Pair:
+    """Return the pair for two programs. Unless there are recorded cases, an exercise that fits lends its own."""
+    pins = read_pins(options.accept, options.ignore, options.map)
+    exercise = find_exercise(options.exercise) if options.exercise else None
+    if not (exercise or recorded or reference.is_script):
+        exercise = lending_exercise(reference, options)
     refuse_unknown_accepts(options.accept, exercise)
     loaded = None
     if exercise:
-        loaded = LoadedExercise(session, exercise, _in_exercise_names(options, reference, exercise))
+        loaded = LoadedExercise(
+            session, exercise, _in_exercise_names(options, reference, exercise), [reference, candidate]
+        )
         options, inputs = loaded.options, loaded.inputs
         pins = merged(_with_input_names(pins, reference, inputs), loaded.pins_for(reference))
         cases = loaded.cases_for([reference, candidate], pins)
     else:
-        cases, inputs = _own_cases(reference, candidate, options, pins)
+        cases, inputs = _own_cases(reference, candidate, options, pins, recorded)
     labels = _labels(reference, candidate)
     sides = [
-        Side(session, p, options, labels[i], trace=_traced(options, i)) for i, p in enumerate((reference, candidate))
+        side_for(p)(session, p, options, labels[i], trace=_traced(options, i))
+        for i, p in enumerate((reference, candidate))
     ]
     command = [
         "compare",
@@ -152,9 +193,11 @@ def pair_of_files(
     ]
     name = exercise.name if exercise else reference.entry.name or reference.source.path.stem
     comparison = linked(sides[0], sides[1], cases, inputs, pins, basis)
-    return checked(
-        Pair(comparison, loaded, name, command, bool(options.exercise), f"{reference.title} against {candidate.title}")
-    )
+    group = f"{reference.title} against {candidate.title}"
+    varies = None if recorded and options.generate is None else (options.generate or 0) * (not exercise)
+    if isinstance(reference, FrozenReference):  # it has its variations already, and no code to name
+        varies, command = 0, []
+    return checked(Pair(comparison, loaded, name, command, bool(options.exercise), group, varies))
 
 
 def _chosen_pair(
@@ -178,7 +221,7 @@ def _labels(reference: Program, candidate: Program) -> list[str]:
     return names if names[0] != names[1] else ["the reference", "the candidate"]
 
 
-def _lending_exercise(reference: Program, options: Options) -> Exercise | None:
+def lending_exercise(reference: Program, options: Options) -> Exercise | None:
     """Return the exercise whose cases this function can use, or None.
 
     If --set gives every input, an exercise is used only when its input names are the same.
@@ -221,8 +264,10 @@ def _unset(program: Program, given: Sequence[str]) -> list[str]:
     ]
 
 
-def _own_cases(reference: Program, candidate: Program, options: Options, pins: Pins) -> tuple[list[Case], Inputs]:
-    """Return the cases that --set and --data make.
+def _own_cases(
+    reference: Program, candidate: Program, options: Options, pins: Pins, recorded: Sequence[Case]
+) -> tuple[list[Case], Inputs]:
+    """Return the cases that --set and --data make, or change among the recorded ones.
 
     --set may also name a parameter that only the candidate has, or a new input that --map gives to the candidate.
     """
@@ -233,8 +278,10 @@ def _own_cases(reference: Program, candidate: Program, options: Options, pins: P
     separate = [name for name in options.inputs if name in mapped and name not in names]
     only_theirs = [name for name in others if name in theirs and name not in separate and not candidate.is_script]
     counts = usage.counts(reference)
-    cases = free_cases([*names, *only_theirs, *separate], options, counts)
-    if len(cases) > 1 and (varied := [name for name in separate if element_count(cases[0].inputs[name])]):
+    cases = free_cases([*names, *only_theirs, *separate], options, recorded)
+    if (options.generate or recorded) and (
+        varied := [name for name in separate if element_count(cases[0].inputs[name])]
+    ):
         raise GdbridgeError(f"--generate cannot keep {varied[0]} in step with the reference's inputs. Leave it out.")
     if missing := _unset(reference, list(cases[0].inputs)):
         given = [f"{name}={value}" for name, value in options.inputs.items()]
@@ -249,7 +296,10 @@ def _own_cases(reference: Program, candidate: Program, options: Options, pins: P
             _spec(candidate),
             *(w for s in settings for w in ("--set", s)),
         ]
-        raise GdbridgeError(f"No exercise fits {reference.title}, so it needs inputs. Fill in: {shlex.join(words)}")
+        raise GdbridgeError(
+            f"No exercise fits {reference.title}, so it needs inputs."
+            f" Name a script that calls it with --from, or fill in: {shlex.join(words)}"
+        )
     inputs = describe_inputs(cases, None, counts)
     return cases, replace(inputs, defaulted=frozenset(only_theirs), separate=frozenset(separate))
 

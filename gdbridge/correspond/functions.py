@@ -28,7 +28,7 @@ def choose_pair(
     basis: Basis = "name"
     if len(named) != 1:
         options = named or list(product(ours, theirs))
-        named, basis = [(a, b) for a, b in options if _fits(a, b, pins)] or options, "only fit"
+        named, basis = [(a, b) for a, b in options if fits(a, b, pins)] or options, "only fit"
         named = [pair for pair in named if not any("." in p.entry.name for p in pair)] or named  # functions first
         # A cost and its gradient are no rivals, if together they stand for the other side's outputs.
         whole = [
@@ -97,7 +97,8 @@ def with_parts(program: Program, choices: Sequence[Program], outputs: Sequence[s
     return replace(program, entry=joined([part.entry for part in parts])) if program in parts else program
 
 
-def _fits(reference: Program, candidate: Program, pins: Pins) -> bool:
+def fits(reference: Program, candidate: Program, pins: Pins) -> bool:
+    """Return whether a candidate can take the inputs of a reference."""
     if reference.is_script or candidate.is_script:
         return True
     inputs = Inputs(dict.fromkeys(reference.parameters, "number"), defaulted=reference.entry.optional)

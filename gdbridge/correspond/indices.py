@@ -34,10 +34,18 @@ def output_role(link: OutputLink, pattern: str, sides: Sequence[Side], runs: Seq
     path = "".join([f".{part.field}"] * bool(part.field) + fields)
     roles: set[Role] = set()
     for name in part.names:
-        routine, source = run.origins[name].expression if name in run.origins else ("", "")
-        source = source or (run.variable_of(name) if name.isidentifier() else "")
-        is_readable = program.language == "octave" and source
-        roles.add(role_of(program, routine, source + path, labels) if is_readable else "count")
+        routine, source = run.expression_of(name)
+        if program.answers:  # it is frozen
+            known = program.answers.get("roles", {}).get(name + path, {})
+            roles.add(
+                next(
+                    (known[label] for label in sorted(labels) if known.get(label) == "position"), known.get("", "count")
+                )
+            )
+        else:
+            roles.add(
+                role_of(program, routine, source + path, labels) if program.language == "octave" and source else "count"
+            )
     return roles.pop() if len(roles) == 1 else "either"
 
 
@@ -83,11 +91,17 @@ class Labels:
         return bool(nudged.error and not nudged.fatal) or any(not close(a, b, _JUMP) for a, b in pairs)
 
     @cached_property
-    def _nudged(self) -> dict[str, Run]:
-        """The reference's runs with each such input nudged in turn. A zero moves too."""
-        names = self.could_be_labels()
-        moved = {
-            n: with_floats(self.case.inputs[n], lambda a: a + _NUDGE * np.maximum(np.abs(a), 1) / np.pi) for n in names
+    def probes(self) -> dict[str, Case]:
+        """The case with each input that could be labels nudged in turn. A zero moves too."""
+        return {
+            name: self.case.changed(
+                {name: with_floats(self.case.inputs[name], lambda a: a + _NUDGE * np.maximum(np.abs(a), 1) / np.pi)}
+            )
+            for name in self.could_be_labels()
         }
-        cases = [self.case.changed({name: value}) for name, value in moved.items()]
-        return dict(zip(moved, self.reference.variant().rerun(cases, traced=False), strict=True))
+
+    @cached_property
+    def _nudged(self) -> dict[str, Run]:
+        return dict(
+            zip(self.probes, self.reference.variant().rerun([*self.probes.values()], traced=False), strict=True)
+        )

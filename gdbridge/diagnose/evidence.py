@@ -8,7 +8,7 @@ from gdbridge.diagnose.proof import PROOF, VISIBLE, Diagnosis, Hypothesis
 from gdbridge.diagnose.shrink import fits_by_hand, shrink
 from gdbridge.diagnose.trials import Replays
 from gdbridge.diagnose.where import Parting, find_parting
-from gdbridge.exercise.generate import varied_cases
+from gdbridge.exercise.variations import kept_by_default, varied_cases
 from gdbridge.judge.comparison import Comparison
 from gdbridge.model.case import Case
 from gdbridge.model.result import Result
@@ -47,8 +47,11 @@ def find_causes(
         clues += [case for case, same in zip(cases, unchanged.holds(cases, VISIBLE), strict=True) if not same][:1]
     elif len(results) < _ENOUGH and 0 < small.size <= _LARGE and not is_slow:
         # One case can be mended by luck, but a lucky repair breaks nearby cases that were right.
-        nearby = varied_cases(small, _ENOUGH, 0, comparison.kinds)
-        evidence += [near for near, same in zip(nearby, unchanged.holds(nearby, PROOF), strict=True) if same]
+        fixed = [name for name, kind in comparison.kinds.items() if kind == "count"]
+        nearby = varied_cases(small, _ENOUGH, 0, kept_by_default(small, fixed))
+        evidence += (
+            [near for near, same in zip(nearby, unchanged.holds(nearby, PROOF), strict=True) if same] if nearby else []
+        )
     # A case drawn from an exercise's ranges has no zeros or ones that would hide what goes on.
     drawn = [
         case for case, result in results.items() if case.generated and result.verdict == "differ" and further_cases

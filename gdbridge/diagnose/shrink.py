@@ -80,4 +80,4 @@ def _roundings(case: Case, name: str) -> list[Case]:
 
 
 def fits_by_hand(case: Case) -> bool:
-    return case.size <= _BY_HAND
+    return case.size <= _BY_HAND and case.is_spelled

@@ -19,6 +19,7 @@ import numpy as np
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution import install, scratch, wire
 from gdbridge.execution.processes import child_environment, kill_tree, memory_readings, start
+from gdbridge.languages.octave.spelling import compact
 from gdbridge.model.value import Array, Value
 
 TIME_LIMIT = 30  # seconds for one value
@@ -91,18 +92,10 @@ class Calculator:
             if code not in self._handles:
                 self.value(f"{code} handles{{{len(self._handles) + 1}}} = value; value = [];")
                 self._handles[code] = len(self._handles) + 1
-            call = f"handles{{{self._handles[code]}}}({', '.join(map(_spelled, arguments))});"
+            call = f"handles{{{self._handles[code]}}}({', '.join(map(compact, arguments))});"
             return self.value(
                 f"value = {call}" if output_count == 1 else f"value = {{}}; [value{{1:{output_count}}}] = {call}"
             )
-
-
-def _spelled(array: Array) -> str:
-    """Return the Octave for an array of doubles, exactly."""
-    if np.iscomplexobj(array):
-        return f"complex({_spelled(array.real)}, {_spelled(array.imag)})"
-    numbers = " ".join(map(repr, array.ravel(order="F").tolist()))
-    return numbers if array.size == 1 else f"reshape(sscanf('{numbers}', '%f'), {list(array.shape)})"
 
 
 def calculator() -> Calculator:

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
-from gdbridge.execution import wire
+from gdbridge.execution import install, wire
 from gdbridge.execution.calculator import calculator
 from gdbridge.execution.events import LIMITS
 from gdbridge.execution.replies import PRINTED_LIMIT, Reply
@@ -25,6 +26,13 @@ from gdbridge.languages.program import Program
 from gdbridge.languages.staging import OCTAVE_SCRIPT, PYTHON_ENTRY, stage
 from gdbridge.model.correspondence import Binding, Calling
 from gdbridge.model.value import Array, Formula, Value
+
+CALL_LIMIT = 5_000_000  # numbers in the arguments of a call that is saved
+# With that: how many of a function's first calls are saved, how many are searched for arguments of a new kind, and
+# how many are saved in all. Beyond those, a call is saved each time that the count has grown by half.
+CALL_LIMITS = CALL_LIMIT, 8, 2000, 80
+
+_has_octave = cache(install.is_present)
 
 Batch: TypeAlias = "Mapping[str, Sequence[Value] | Array]"
 """Each input over the cases: a sequence (of one, if all share it) or a (cases, rows, columns) array."""
@@ -43,8 +51,12 @@ def execute(
     python: str | Path | None,
     seed: int,
     samples: bool,
+    calls: Path | None = None,
 ) -> Reply:
-    """Run `count` cases, and return the driver's reply. With `samples`, functions that are returned are called."""
+    """Run `count` cases, and return the driver's reply. With `samples`, functions that are returned are called.
+
+    Recorded calls are saved in the folder `calls` as they are made, so that they outlast the process.
+    """
     supplied = frozenset(b.name for b in calling.bindings if b.outer and program.language == "python")
     choice = session.python_for(program, python)
 
@@ -59,6 +71,8 @@ def execute(
             recorded = tuple(loop.recorded for loop in recording.loops)
             folder, staged = worker.staged((program, recorded, replace(recording, loops=()), supplied), make_stage)
             request: dict[str, wire.Items] = {_column_name(b): _items(b, batch, program) for b in calling.bindings}
+            if calls:
+                request |= {"calls": [str(calls)], "call_limits": [np.array(CALL_LIMITS, float)]}
             if samples:
                 inputs = ([items[case % len(items)] for items in batch.values()] for case in range(count))
                 request["points"] = [sample_points(each) for each in inputs]
@@ -70,7 +84,7 @@ def execute(
                 request |= _numbers(changed=worker.last_stage != folder)
             else:
                 request |= _python_plan(program, calling, recording, count, answers, folder, seed % 2**32)
-                if any(isinstance(items[0], Formula) for items in request.values()):
+                if any(isinstance(items[0], Formula) for items in request.values()) and _has_octave():
                     calculator().start()
             worker.last_stage = folder
             columns, seconds = worker.exchange(request, timeout)

@@ -1,16 +1,16 @@
 """Answering a Python worker that asks Octave for something: the value of a function, or random numbers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
-from gdbridge.execution import wire
+from gdbridge.execution import install, wire
 from gdbridge.execution.calculator import calculator
 from gdbridge.languages.octave.formulas import output_count
 from gdbridge.languages.octave.to_python import translated
-from gdbridge.model.value import Formula, Value
+from gdbridge.model.value import Formula, Value, formulas_in
 
 _translated, _output_count = lru_cache(maxsize=1024)(translated), lru_cache(maxsize=1024)(output_count)
 
@@ -24,7 +24,7 @@ class FunctionCalls:
     @cached_property
     def _formulas(self) -> dict[str, Formula]:
         columns = (tuple(items) for items in self._request.values() if not isinstance(items, np.ndarray))
-        return {formula.code: formula for formula in _formulas_in(tuple(columns))}
+        return {formula.code: formula for formula in formulas_in(tuple(columns))}
 
     def __call__(self, question: bytes) -> bytes:
         """Return the value with any translation into Python, or else the reason why there is none."""
@@ -41,12 +41,6 @@ class FunctionCalls:
         try:
             return calculator().call(code, arguments, _output_count(code)), _translated(code)
         except GdbridgeError as error:
+            if not install.is_present() and _translated(code):
+                return None, _translated(code)
             raise ValueError(f"Octave cannot work out {self._formulas[code]} here: {error}") from None
-
-
-def _formulas_in(value: object) -> Iterator[Formula]:
-    if isinstance(value, Formula):
-        yield value
-    elif isinstance(value, tuple | Mapping):
-        for entry in value.values() if isinstance(value, Mapping) else value:
-            yield from _formulas_in(entry)

@@ -45,6 +45,14 @@ def executable() -> Path:
     raise GdbridgeError(f"Octave is not installed, or not on PATH. Install it with: {install_command()}")
 
 
+def is_present() -> bool:
+    """Return whether there is an Octave. Python code can be held to a frozen reference without one."""
+    try:
+        return bool(executable())
+    except GdbridgeError:
+        return False
+
+
 def environment() -> dict[str, str]:
     """Return the variables that Octave needs. conda-forge's build finds its library only through OCTAVE_HOME."""
     prefix = executable().resolve().parent.parent

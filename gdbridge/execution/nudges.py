@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, singledispatch
 from itertools import islice
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ class Nudge(NamedTuple):
     labels_too: bool = True  # also arrays of only 0 and 1
 
 
+@singledispatch
 def nudged_runs(side: Side, nudges: Mapping[Case, Sequence[Nudge]], kinds: Kinds) -> dict[Case, list[Run]]:
     """Return each case's runs, with steps, in the order of its nudges."""
     batches: dict[tuple[str, ...], dict[Case, Case]] = {}

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import itertools
 import json
+import os
 import sys
 import threading
 from concurrent.futures import Future
@@ -67,6 +68,10 @@ class _Host:
 
 _hosts: list[_Host] = []
 _hosts_lock = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):  # a forked process has no thread that listens to its parent's host
+    os.register_at_fork(after_in_child=_hosts.clear)
 
 
 def host() -> _Host:

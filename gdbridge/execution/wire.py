@@ -21,21 +21,32 @@ two numbers, and text is UTF-8 bytes. Any other value is a list of its own, and 
 from __future__ import annotations
 
 import binascii
+import hashlib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
-from gdbridge.model.value import Array, Formula, Lookup, Opaque, Polynomial, Sampled, Shaped, Sparse, Value, shaped
+from gdbridge.model.value import (
+    TYPES,
+    Array,
+    Formula,
+    Lookup,
+    Opaque,
+    Polynomial,
+    Sampled,
+    Shaped,
+    Sparse,
+    Value,
+    shaped,
+)
 
 if TYPE_CHECKING:
     from typing import TypeAlias
 
 ABSENT, REAL, COMPLEX, TEXT, OPAQUE, FORMULA, NONE = range(7)
 LIST, RECORD, TYPED, SPARSE, INTEGERS, LOOKUP, SAMPLED, SHAPED, POLYNOMIAL = range(7, 16)
-TYPES = {"double": "float64", "single": "float32", "logical": "bool"}
-TYPES |= {name: name for bits in (8, 16, 32, 64) for name in (f"int{bits}", f"uint{bits}")}
 _OCTAVE_TYPE = {numpy: octave for octave, numpy in TYPES.items()} | {"complex128": "double"}
 
 
@@ -160,9 +171,14 @@ def write(file: BinaryIO, columns: Mapping[str, Items]) -> None:
             file.write(np.ascontiguousarray(part, dtype=np.float64).data)
 
 
+def as_list(value: Value) -> Array:
+    """Return the numbers of a list that holds one value."""
+    return np.concatenate(_encode_list([value]), dtype=np.float64)
+
+
 def as_line(value: Value) -> bytes:
     """Return one value as a line of text, for a pipe."""
-    return binascii.b2a_base64(np.concatenate(_encode_list([value]), dtype=np.float64).data, newline=False)
+    return binascii.b2a_base64(as_list(value).data, newline=False)
 
 
 def from_line(line: bytes) -> Value:
@@ -175,6 +191,11 @@ def first_item(numbers: Array) -> Value:
     if not len(column):
         raise ValueError("a list has no items")
     return column[0]
+
+
+def digest(value: Value) -> str:
+    """Return a text that only the very same value has."""
+    return hashlib.sha256(as_list(value).data).hexdigest()
 
 
 def same_bits(one: Value, other: Value) -> bool:

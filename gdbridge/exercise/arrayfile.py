@@ -1,6 +1,7 @@
-"""Reading values from the binary files of MATLAB, Octave and NumPy."""
+"""Values in files of their own: the binary files of MATLAB, Octave and NumPy, and the inputs that gdbridge saves."""
 
 import io
+import json
 import math
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,15 @@ from typing import Any
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
-from gdbridge.files import MEGABYTE, read_bytes
-from gdbridge.model.value import Array, Sparse, Value, from_rows
+from gdbridge.execution.plain_data import plain, value_of
+from gdbridge.execution.wire import digest
+from gdbridge.files import MEGABYTE, read_bytes, write_atomic
+from gdbridge.languages.octave.spelling import as_text
+from gdbridge.model.value import Array, Formula, Sparse, Value, from_rows
 from gdbridge.names import listed
 
 SIZE_LIMIT = 500 * MEGABYTE  # of any data file
+_WRITTEN_OUT = 200  # numbers
 BINARY_SUFFIXES = (".mat", ".npy", ".npz")
 
 
@@ -22,6 +27,27 @@ def binary_value(path: Path, variable: str) -> Value:
     if variable not in arrays and (variable or len(arrays) != 1):
         raise GdbridgeError(f"{path} holds {listed(list(arrays), 20) or 'nothing'}. Name one, as in {path.name}:NAME.")
     return _loaded(arrays[variable or next(iter(arrays))], path)
+
+
+def saved_text(value: Value, table: Path) -> str:
+    """Return an input as a TOML file holds it: written out if it is short and plain, or else in a file beside that."""
+    is_plain = (
+        isinstance(value, np.ndarray) and value.dtype == float and value.ndim == 2 and 0 < value.size <= _WRITTEN_OUT
+    )
+    if is_plain or isinstance(value, str) or (isinstance(value, Formula) and value.is_spelled):
+        return as_text(value)
+    name = f"{table.stem}-inputs/{digest(value)[:12]}.json"
+    (table.parent / name).parent.mkdir(exist_ok=True)
+    write_atomic(table.parent / name, json.dumps(plain(value)))
+    return f"./{name}"
+
+
+def saved_value(path: Path) -> Value:
+    """Return the value in one of the files that `saved_text` writes."""
+    try:
+        return value_of(json.loads(read_bytes(path, SIZE_LIMIT)))  # type: ignore[no-any-return]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise GdbridgeError(f"{path} is no input that gdbridge has saved. For a table, use CSV.") from None
 
 
 def _loaded(array: Any, path: Path) -> Value:

@@ -2,39 +2,73 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.execution.frozen import load_frozen
 from gdbridge.exercise.datafile import Table, read_points
 from gdbridge.exercise.definition import CaseEntry, Exercise, Input
-from gdbridge.exercise.generate import DEFAULT_COUNT, generated_cases, varied_cases
-from gdbridge.exercise.inputs import as_text, as_value
+from gdbridge.exercise.generate import DEFAULT_COUNT, generated_cases
+from gdbridge.exercise.inputs import as_value
 from gdbridge.exercise.kinds import describe_inputs
+from gdbridge.exercise.variations import VARIED_COUNT, kept_by_default, varied_cases
+from gdbridge.languages.octave.spelling import as_text
 from gdbridge.model.case import Case
 from gdbridge.model.value import Array, Value, is_whole
 from gdbridge.names import alike, closest, listed, match_names
 from gdbridge.options import Options
 
 
-def select_cases(exercise: Exercise, options: Options, counts: Collection[str] = ()) -> list[Case]:
-    """Return all of an exercise's cases and generated ones, or the one that --set, --data or --case picks.
+def select_cases(
+    exercise: Exercise, options: Options, counts: Collection[str] = (), recorded: Sequence[Case] = ()
+) -> list[Case]:
+    """Return all of an exercise's cases and generated ones, or those that --set, --data, --case or --from give.
 
-    --generate adds variations of that one, in which the inputs that the code uses as `counts` stay.
+    --generate adds variations of the first of those, in which the inputs that the code uses as `counts` stay.
     """
+    if exercise.frozen:
+        return _frozen_cases(exercise, exercise.frozen, options)
     if not options.picks_one_case:
         own = [entry_case(exercise, entry) for entry in exercise.cases]
         count = DEFAULT_COUNT if options.generate is None else options.generate
         return own + generated_cases(exercise, own[0], count, options.seed)
-    case = named_case(exercise, options.case, options.seed)
+    cases = [named_case(exercise, None if recorded else options.case, options.seed)]
+    if recorded:
+        first = cases[0].inputs
+        cases = [replace(c, inputs=_filled(exercise, first, c.inputs, None)) for c in picked(recorded, options.case)]
     if options.inputs or options.data:
         data = read_points(Path(options.data)) if options.data else None
-        inputs = _filled(exercise, case.inputs, given_inputs(options.inputs, exercise.input_names), data)
+        given = given_inputs(options.inputs, exercise.input_names)
         has_y = any(declared.data for declared in exercise.inputs.values() if declared.data != "features")
-        case = Case(data.path.name if data else "given", inputs, notes=_columns_taken(data) * has_y)
-    kinds = describe_inputs([case], exercise, counts).kinds
-    return [case, *varied_cases(case, options.generate or 0, options.seed, kinds, exercise)]
+        name, notes = data.path.name if data else "given", _columns_taken(data) * has_y
+        cases = [
+            Case(c.name if recorded else name, _filled(exercise, c.inputs, given, data), notes=notes, driver=c.driver)
+            for c in cases
+        ]
+    fixed = {name for name, kind in describe_inputs(cases, exercise, counts).kinds.items() if kind == "count"}
+    fixed |= {name for name, declared in exercise.inputs.items() if declared.whole}
+    count = VARIED_COUNT * bool(recorded) if options.generate is None else options.generate
+    return [*cases, *varied_cases(cases[0], count, options.seed, kept_by_default(cases[0], fixed))]
+
+
+def _frozen_cases(exercise: Exercise, file: str, options: Options) -> list[Case]:
+    if options.inputs or options.data or options.drivers or options.generate or options.seed:
+        raise GdbridgeError(
+            f"{exercise.path} is frozen, so its cases are fixed. Leave out the options that change them."
+        )
+    cases = picked(load_frozen(exercise.code(file)).cases, options.case)
+    return [case for case in cases if options.case or options.generate is None or not case.generated]
+
+
+def picked(recorded: Sequence[Case], name: str | None) -> list[Case]:
+    """Return the recorded cases, or the one that --case names."""
+    names = [case.name for case in recorded]
+    if name and name not in names:
+        raise GdbridgeError(f"--case: there is no case {name}. {closest(name, names)}")
+    return [case for case in recorded if name in (None, case.name)]
 
 
 def named_case(exercise: Exercise, name: str | None, seed: int = 0) -> Case:
@@ -49,6 +83,8 @@ def named_case(exercise: Exercise, name: str | None, seed: int = 0) -> Case:
 
 def entry_case(exercise: Exercise, entry: CaseEntry) -> Case:
     """Return one of the exercise file's cases. The first case fills what a later one leaves out."""
+    if exercise.frozen:
+        return _frozen_cases(exercise, exercise.frozen, Options(case=entry.name))[0]
     base = {} if entry is exercise.cases[0] else entry_case(exercise, exercise.cases[0]).inputs
     try:
         data = read_points(exercise.path.parent / entry.data) if entry.data else None
@@ -58,9 +94,9 @@ def entry_case(exercise: Exercise, entry: CaseEntry) -> Case:
         raise GdbridgeError(f"{exercise.path}, case {entry.name}: {error}") from None
 
 
-def free_cases(parameters: Sequence[str], options: Options, counts: Collection[str]) -> list[Case]:
-    """Return the case that --set and --data make where there is no exercise, and any variations of it."""
-    if options.case:
+def free_cases(parameters: Sequence[str], options: Options, recorded: Sequence[Case] = ()) -> list[Case]:
+    """Return the case that --set and --data make where there is no exercise, or the recorded ones with those put in."""
+    if options.case and not recorded:
         raise GdbridgeError(f"--case {options.case} needs an exercise. Name one with --exercise.")
     inputs = given_inputs(options.inputs, parameters)
     if data := (read_points(Path(options.data)) if options.data else None):
@@ -70,9 +106,14 @@ def free_cases(parameters: Sequence[str], options: Options, counts: Collection[s
         if not from_data:
             raise GdbridgeError(f"--data needs a parameter named like X, y or points; got {', '.join(parameters)}.")
         inputs = from_data | inputs
-    case = Case("given", {name: inputs[name] for name in parameters if name in inputs}, notes=_columns_taken(data))
-    kinds = describe_inputs([case], None, counts).kinds
-    return [case, *varied_cases(case, options.generate or 0, options.seed, kinds)]
+    return [
+        replace(
+            case,
+            inputs={n: v for n in parameters if (v := inputs.get(n, case.inputs.get(n))) is not None},
+            notes=_columns_taken(data),
+        )
+        for case in recorded or [Case("given", {})]
+    ]
 
 
 def given_inputs(given: Mapping[str, object], known: Sequence[str], folder: Path = Path()) -> dict[str, Value]:

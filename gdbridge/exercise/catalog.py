@@ -31,6 +31,11 @@ def is_exercise_file(path: Path) -> bool:
     return path.suffix.lower() == ".toml" and bool({"octave", "python", "cases"} & read_toml(path).keys())
 
 
+def is_project_file(target: str | Path) -> bool:
+    """Return whether a target is the file that `compare --save` writes for a course."""
+    return Path(target).suffix.lower() == ".toml" and os.path.isfile(target) and "pairs" in read_toml(Path(target))
+
+
 def exercise_files(target: str | Path) -> list[Path]:
     """Return the files that an exercise's name, file or folder stands for."""
     path = Path(target)

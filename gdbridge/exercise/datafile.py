@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
-from gdbridge.exercise.arrayfile import BINARY_SUFFIXES, SIZE_LIMIT, binary_table, binary_value
+from gdbridge.exercise.arrayfile import BINARY_SUFFIXES, SIZE_LIMIT, binary_table, binary_value, saved_value
 from gdbridge.files import read_text
 from gdbridge.model.value import Array, Value
 from gdbridge.names import closest, plain
@@ -50,6 +50,8 @@ def split_columns(spec: str | Path) -> tuple[Path, list[str]]:
 def read_value(spec: Path) -> Value:
     """Return what `--set` takes from a file: its table, the columns that are named, or one variable."""
     path, names = split_columns(spec)
+    if path.suffix.lower() == ".json":
+        return saved_value(path)
     if path.suffix.lower() in BINARY_SUFFIXES:
         return binary_value(path, ",".join(names))
     return _read_table(path, names).numbers

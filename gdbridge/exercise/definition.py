@@ -49,8 +49,9 @@ class Exercise(_Table):
     format: Literal[1] = 1
     name: str
     title: str = ""
-    octave: str
-    python: str
+    octave: str | None = None
+    python: str | None = None
+    frozen: str | None = None
     truth: str | None = None
     aliases: list[str] = []
     clues: list[str] = []
@@ -72,6 +73,16 @@ class Exercise(_Table):
         return self.path.parent == catalog.COURSE
 
     @property
+    def reference(self) -> str:
+        """The code that other code is held to, or the frozen runs that stand for it."""
+        return self.frozen or self.octave or self.python or ""
+
+    @property
+    def twin(self) -> str | None:
+        """The second implementation, if there is one."""
+        return self.python if self.frozen or self.octave else None
+
+    @property
     def input_names(self) -> list[str]:
         return list(dict.fromkeys([*self.inputs, *self.cases[0].inputs]))
 
@@ -83,12 +94,16 @@ class Exercise(_Table):
 
 def load_exercise(path: Path) -> Exercise:
     table = catalog.read_toml(path)
+    if "pairs" in table:
+        raise GdbridgeError(f"{path} is a course's project file, and no exercise. Run: gdbridge check {path}")
     if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise GdbridgeError(f"{path} has format {table['format']}, from a later gdbridge. Upgrade gdbridge.")
     try:
         exercise = Exercise.model_validate({"name": path.stem, **table, "path": path})
     except ValidationError as error:
-        raise GdbridgeError(f"{path}: " + " ".join(map(_explain, error.errors()[:3]))) from None
+        tables: dict[object, type[_Table]] = {"inputs": Input, "cases": CaseEntry, "mistakes": Mistake}
+        faults = (explain_fault(fault, tables.get(fault["loc"][0], Exercise)) for fault in error.errors()[:3])
+        raise GdbridgeError(f"{path}: " + " ".join(faults)) from None
     _check_references(exercise)
     return exercise
 
@@ -105,13 +120,13 @@ def course() -> list[Exercise]:
     return [load_exercise(path) for path in catalog.bundled()]
 
 
-def _explain(fault: Any) -> str:
+def explain_fault(fault: Any, table: type[BaseModel]) -> str:
+    """Return one of pydantic's faults in words. `table` is the one that it was found in."""
     key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
     if fault["type"] == "missing":
         return f"the key {key} is missing."
     if fault["type"] == "extra_forbidden":
-        tables: dict[str, type[_Table]] = {"inputs": Input, "cases": CaseEntry, "mistakes": Mistake}
-        known = [name for name in tables.get(fault["loc"][0], Exercise).model_fields if name != "path"]
+        known = [field.alias or name for name, field in table.model_fields.items() if name != "path"]
         return f"the key {key} is unknown. {closest(fault['loc'][-1], known)}"
     return f"{key} is {fault['input']!r:.60}; {fault['msg'].replace('Input', 'it', 1)}."
 
@@ -120,6 +135,10 @@ def _check_references(exercise: Exercise) -> None:
     def refuse(key: str, fault: str) -> None:
         raise GdbridgeError(f"{exercise.path}: {key} {fault}")
 
+    if not exercise.reference:
+        refuse("the key octave or python", "is missing. An exercise needs code in at least one language.")
+    if exercise.mistakes and not exercise.python:
+        refuse("mistakes", "are edits of the Python, and the key python is missing.")
     names = [case.name for case in exercise.cases]
     for name in names:
         if names.count(name) > 1:

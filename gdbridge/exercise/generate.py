@@ -1,24 +1,23 @@
 """Seeded cases that find what obvious inputs hide."""
 
-from functools import partial
-
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.definition import Exercise, Input
 from gdbridge.model.case import Case, Kinds
-from gdbridge.model.value import Array, Value, with_floats
+from gdbridge.model.value import Array, Value
 
 DEFAULT_COUNT = 20
 COUNT_LIMIT = 10_000
 EXTREME_LIMIT = 40  # cases in one batch
+_TYPED_LIMIT = 100_000
 
 
 def generated_cases(exercise: Exercise, first: Case, count: int, seed: int) -> list[Case]:
     """Return cases drawn from the declared sizes and ranges. Inputs with no range keep the first case's value."""
     drawn = {name: declared for name, declared in exercise.inputs.items() if declared.range}
     cases = []
-    for number in range(_allowed(count) if drawn else 0):
+    for number in range(allowed_count(count) if drawn else 0):
         random = np.random.default_rng([seed, number])
         # Sizes take turns, so that a few cases meet every one.
         sizes = {name: low + number % (high - low + 1) for name, (low, high) in exercise.sizes.items()}
@@ -45,35 +44,12 @@ def _draw(declared: Input, shape: list[int], random: np.random.Generator, least:
     return values
 
 
-def varied_cases(case: Case, count: int, seed: int, kinds: Kinds, exercise: Exercise | None = None) -> list[Case]:
-    """Return cases near the user's own. Counts, labels and columns of ones stay as they are."""
-    fixed = {name for name, kind in kinds.items() if kind == "count"}
-    fixed |= {name for name, declared in exercise.inputs.items() if declared.whole} if exercise else set()
-    cases = []
-    for number in range(_allowed(count)):
-        vary = partial(_vary, random=np.random.default_rng([seed, number]))
-        inputs = {name: value if name in fixed else with_floats(value, vary) for name, value in case.inputs.items()}
-        cases.append(Case(f"varied-{number + 1}", inputs, generated=True))
-    return cases
-
-
-def _vary(value: Array, random: np.random.Generator) -> Array:
-    is_labels = value.size > 2 and value.size in value.shape and set(np.unique(value)) == {0, 1}
-    if is_labels or np.iscomplexobj(value) or not value.size:
-        return value
-    if value.size == 1:  # a step size stays stable by shrinking
-        return significant((value if value.any() else np.ones((1, 1))) * random.uniform(0.5, 1), 3)
-    spread = np.abs(value).mean(axis=0) if len(value) > 1 else np.abs(value).mean()
-    varied = significant(value + np.where(spread == 0, 1, spread) * random.uniform(-0.25, 0.25, value.shape), 4)
-    return np.where(np.all(value == 1, axis=0) & (min(value.shape) > 1), value, varied)
-
-
 def extreme_cases(case: Case, kinds: Kinds) -> tuple[list[Case], list[Case]]:
     """Return cases with one input changed a lot, to reach rare branches: mild ones, and ones that may hang."""
     changes = [(name, *_extremes(array, kinds[name] == "count")) for name, array in case.arrays.items() if array.size]
     batches = (
         [
-            Case("extreme", {**case.inputs, name: value}, generated=True)
+            Case("extreme", {**case.inputs, name: value}, generated=True, driver=case.driver)
             for name, *values in changes
             for value in values[i]
         ]
@@ -95,11 +71,14 @@ def _extremes(value: Array, is_count: bool) -> tuple[list[Array], list[Array]]:
 
 
 def significant(values: Array, digits: int) -> Array:
-    """Return the values rounded, so that they are short to print and type."""
+    """Return the values rounded, so that they are short to print and type. Very many are left as they are."""
+    if values.size > _TYPED_LIMIT or np.iscomplexobj(values):
+        return values
     return np.array([float(f"{x:.{digits}g}") for x in values.flat]).reshape(values.shape)
 
 
-def _allowed(count: int) -> int:
+def allowed_count(count: int) -> int:
+    """Return a number of cases to generate, once it is seen to be within the limit."""
     if not 0 <= count <= COUNT_LIMIT:
         raise GdbridgeError(f"--generate is {count}; it should be from 0 to {COUNT_LIMIT:,}.")
     return count

@@ -1,8 +1,7 @@
-"""Input values, from and to the text of `--set` and of exercise files."""
+"""Input values, from the text of `--set` and of exercise files."""
 
 import ast
 import contextlib
-import math
 import re
 import zlib
 from collections.abc import Mapping
@@ -14,7 +13,6 @@ import numpy as np
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.calculator import calculator
-from gdbridge.execution.wire import TYPES
 from gdbridge.exercise.arrayfile import as_sparse
 from gdbridge.exercise.datafile import read_value
 from gdbridge.languages.octave import syntax as s
@@ -22,12 +20,11 @@ from gdbridge.languages.octave.expressions import parse_expression
 from gdbridge.languages.octave.formulas import CONSTANTS, fields_of, matrix_of, rows_of, self_contained
 from gdbridge.languages.python.lambdas import from_lambda
 from gdbridge.languages.python.text import compiling
-from gdbridge.model.value import A_FUNCTION, Array, Formula, Opaque, Shaped, Sparse, Value, from_rows, shaped
+from gdbridge.model.value import A_FUNCTION, Array, Formula, Opaque, Shaped, Sparse, Value, from_rows
 
 _DEPTH_LIMIT = 20
-_SPELLED_LIMIT = 10_000  # elements of a sparse matrix
 _NAMED_NUMBERS = {*CONSTANTS, "i", "j", "realmax", "realmin", "np", "numpy", "math"}
-_DATA_FILE = re.compile(r"[^\[({@'\"].*\.(csv|tsv|txt|dat|data|mat|npy|npz|xlsx?|ods)(:.+)?", re.IGNORECASE)
+_DATA_FILE = re.compile(r"[^\[({@'\"].*\.(csv|tsv|txt|dat|data|mat|npy|npz|json|xlsx?|ods)(:.+)?", re.IGNORECASE)
 _SEEDING = " ".join(f"{generator}('state', {{0}});" for generator in ("rand", "randn", "rande", "randg", "randp"))
 
 
@@ -146,46 +143,3 @@ def _as_matrix(given: object) -> Array:
             f" '@(x) x.^2 - 2', but got {given!r:.80}."
         ) from None
     return array if array.ndim >= 2 else array.reshape(-1, 1)
-
-
-def as_text(value: Value) -> str:
-    """Return the spelling that `--set` reads back to the very same value."""
-    if isinstance(value, tuple):
-        return _array_text(value)
-    if isinstance(value, Mapping):
-        fields = (
-            f'"{key}", {as_text(shaped([entry], "cell", (1, 1)) if isinstance(entry, tuple) else entry)}'
-            for key, entry in value.items()
-        )
-        return f"struct({', '.join(fields)})"
-    if isinstance(value, Sparse):
-        if math.prod(value.shape) > _SPELLED_LIMIT:
-            return f"a sparse {value.shape[0]}x{value.shape[1]} matrix"
-        full = np.zeros(math.prod(value.shape), value.numbers.dtype)
-        full[value.places] = value.numbers
-        return f"sparse({as_text(full.reshape(value.shape, order='F'))})"
-    if not isinstance(value, np.ndarray):
-        return f'"{value}"' if isinstance(value, str) else str(value)
-    if value.dtype not in (np.float64, np.complex128):
-        kind = next(name for name, own in TYPES.items() if own == value.dtype.name)
-        return f"{kind}({as_text(value.astype(float))})"
-    if value.ndim > 2:
-        return (
-            f"cat(3, {', '.join(map(as_text, np.moveaxis(value, 2, 0)))})" if value.ndim == 3 else str(value.tolist())
-        )
-    rows = [" ".join(repr(x).strip("()").removesuffix(".0") for x in row) for row in value.tolist()]
-    return rows[0] if value.size == 1 else f"[{'; '.join(rows)}]"
-
-
-def _array_text(value: tuple[Value, ...]) -> str:
-    """Return the spelling of a cell array, a struct array or a matrix of text."""
-    if not isinstance(value, Shaped):  # a list, which is a struct array if its records are alike
-        fields = {frozenset(entry) if isinstance(entry, Mapping) else None for entry in value}
-        value = shaped(value, "struct" if len(fields) == 1 and None not in fields else "cell", (1, len(value)))
-    if value.holder == "cell" and not value:
-        return f"cell({', '.join(map(str, value.shape))})"
-    has_rows = value.holder != "char" and (len(value.shape) > 2 or min(value.shape) > 1)
-    rows = value if has_rows else [value] if value.shape[0] == 1 else [(entry,) for entry in value]
-    inside = "; ".join(", ".join(map(as_text, row)) for row in rows)
-    text = f"{{{inside}}}" if value.holder == "cell" else f"[{inside}]"
-    return text if len(value.shape) == 2 else f"reshape({text}, {list(value.shape)})"

@@ -28,7 +28,7 @@ class Attempt:
 
 def function_names(exercise: Exercise) -> set[str]:
     """Return the normalised names that mark a file or function as an answer to this exercise."""
-    return {plain(exercise.name), plain(own_program(exercise, exercise.octave).entry.name)} - {""}
+    return {plain(exercise.name), plain(own_program(exercise, exercise.reference).entry.name)} - {""}
 
 
 class Code:

@@ -1,7 +1,6 @@
 """A digest of all that grades depend on, other than the submissions."""
 
 import hashlib
-import io
 import os
 import shutil
 from dataclasses import fields
@@ -9,6 +8,7 @@ from importlib.metadata import version
 
 from gdbridge.comparing.fitting import own_program
 from gdbridge.execution import install, scratch, wire
+from gdbridge.execution.frozen import file_digest
 from gdbridge.execution.interpreter import interpreter_at
 from gdbridge.grading.marker import Marker
 from gdbridge.grading.submission import Submission
@@ -29,14 +29,12 @@ def fingerprint(marker: Marker) -> str:
     for loaded in marker.exercises:
         exercise = loaded.exercise
         parts.append(exercise.model_dump_json(exclude={"path"}))
-        for spec in filter(None, (exercise.octave, exercise.python, exercise.truth)):
+        parts += [file_digest(exercise.code(exercise.frozen))] if exercise.frozen else []
+        for spec in filter(None, (exercise.octave, exercise.python, exercise.truth) * (not exercise.frozen)):
             program = own_program(exercise, spec)
             parts += [source.text for source in (program.source, *program.helpers.values())]
             parts.append(_data_digest(program))
-        for case in loaded.cases:
-            encoded = io.BytesIO()
-            wire.write(encoded, {name: [value] for name, value in case.inputs.items()})
-            parts.append(hashlib.sha256(encoded.getbuffer()).digest())
+        parts += [wire.digest(case.inputs) for case in loaded.cases]
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 

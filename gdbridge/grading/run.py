@@ -13,6 +13,7 @@ from typing import Any
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution import scratch
 from gdbridge.execution.environments import named_executable
+from gdbridge.execution.pool import Pool, Unanswered
 from gdbridge.execution.processes import core_count
 from gdbridge.execution.sandbox import NoSandbox, Sandbox
 from gdbridge.exercise import catalog
@@ -23,7 +24,6 @@ from gdbridge.grading.fingerprint import fingerprint
 from gdbridge.grading.gradebook import Gradebook
 from gdbridge.grading.marker import MarkedAnswer, Marker, Rules, not_run
 from gdbridge.grading.marks import Grade
-from gdbridge.grading.pool import Unanswered, answers
 from gdbridge.grading.roster import find_submissions
 from gdbridge.grading.submission import Submission
 from gdbridge.grading.summary import Graded
@@ -73,8 +73,8 @@ def grade_class(
             advance(kept, len(submissions))
             grader.prepare()
             time_limit = len(exercises) * (60 + 20 * options.timeout)
-            finished = answers(grader, waiting, jobs or core_count() + 1, time_limit, fork=confined)
-            for submission, answer in tidy.enter_context(contextlib.closing(finished)):
+            pool = Pool(grader, jobs or core_count() + 1, time_limit, fork=confined)
+            for submission, answer in tidy.enter_context(contextlib.closing(pool)).answers(waiting):
                 if isinstance(answer, str):
                     raise GdbridgeError(answer)
                 grade = grader.unchecked(submission, answer.reason) if isinstance(answer, Unanswered) else answer
@@ -109,12 +109,14 @@ class _Grader:
         course()
         self.marker.stop_processes()
 
+    def start(self) -> None:
+        tempfile.tempdir = str(self.scratch_folder)  # the parent tidies up, should this process be killed
+
     def __call__(self, submission: Submission) -> Grade | str:
         """Grade a submission and record it. Return an error message instead if the machine is at fault.
 
         Such a message ends the whole run.
         """
-        tempfile.tempdir = str(self.scratch_folder)  # the parent tidies up, should this process be killed
         try:
             key = self.key(submission)
             try:
@@ -144,13 +146,7 @@ class _Grader:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the rules instead of the marker, so that a process that is not forked makes a marker of its own."""
-        rules = self.marker.rules
-        rules = replace(rules, options=replace(rules.options, progress=_quiet))  # a lambda cannot be sent
-        return _unpickled_grader, (rules, self.book, self.rules_digest, self.scratch_folder)
-
-
-def _quiet(_doing: str) -> None:
-    pass
+        return _unpickled_grader, (self.marker.rules, self.book, self.rules_digest, self.scratch_folder)
 
 
 def _unpickled_grader(rules: Rules, book: Gradebook, rules_digest: str, scratch_folder: Path) -> _Grader:

@@ -79,11 +79,20 @@ class Comparison:
         noted._judged.update((case, replace(result, notes=notes)) for case, result in self._judged.items())
         return noted
 
+    def with_timeout(self, seconds: float) -> "Comparison":
+        """Return the comparison for trials that may well hang. It remembers none of this one's runs."""
+        reference, candidate = (replace(s, options=replace(s.options, timeout=seconds)) for s in self.sides)
+        return replace(self, reference=reference, candidate=candidate)
+
     def with_cases(self, cases: Sequence[Case]) -> "Comparison":
         """Return the comparison with further cases, under the same correspondence."""
-        wider = replace(self, cases=[*self.cases, *cases])
-        wider._judged.update(self._judged)
-        return wider
+        return self.on_cases([*self.cases, *cases])
+
+    def on_cases(self, cases: Sequence[Case]) -> "Comparison":
+        """Return the comparison with these cases in place of its own, under the same correspondence."""
+        other = replace(self, cases=cases)
+        other._judged.update(self._judged)
+        return other
 
     def _failed(self, case: Case, runs: tuple[Run, Run]) -> Result:
         message = " ".join(dict.fromkeys(run.error for run in runs if run.error))

@@ -18,8 +18,8 @@ from gdbridge.model.run import Run
 from gdbridge.model.value import Array, floats_in
 
 # The large nudge goes the same way as the first small one.
-_NUDGES = [*(Nudge(2 * EPSILON, seed) for seed in range(6)), Nudge(LARGE_NUDGE, 0)]
-_POSITIONS = np.array([0.07, 0.19, 0.27, 0.41, 0.53, 0.61, 0.79, 0.87, 1])  # uneven, so no staircase looks straight
+NUDGES = [*(Nudge(2 * EPSILON, seed) for seed in range(6)), Nudge(LARGE_NUDGE, 0)]
+POSITIONS = np.array([0.07, 0.19, 0.27, 0.41, 0.53, 0.61, 0.79, 0.87, 1])  # uneven, so no staircase looks straight
 _SHORT_LINE, _LONG_LINE = 1000 * EPSILON, 1e-2
 _LONG_RUN = 100  # steps
 _remembered: WeakKeyDictionary[Side, WeakKeyDictionary[Case, dict[bool, list[Run]]]] = WeakKeyDictionary()
@@ -107,7 +107,7 @@ def _ambient(case: Case, compared: CaseComparison) -> float:
 
 def _remembered_runs(side: Side, cases: Sequence[Case], kinds: Kinds, exact_too: bool) -> dict[Case, list[Run]]:
     memory = _remembered.setdefault(side, WeakKeyDictionary())
-    nudges = [nudge._replace(exact_too=exact_too) for nudge in _NUDGES]
+    nudges = [nudge._replace(exact_too=exact_too) for nudge in NUDGES]
     new = {case: nudges for case in cases if exact_too not in memory.setdefault(case, {})}
     for case, runs in nudged_runs(side, new, kinds).items():
         memory[case][exact_too] = runs
@@ -125,13 +125,13 @@ def _with_roughness(
     if which == 0 and longest == _SHORT_LINE:  # its sensitivity has shown all that a short line would
         return {}
     lines = {
-        case: [Nudge(np.clip(length, _SHORT_LINE, longest) * at, 0, labels_too=False) for at in _POSITIONS]
+        case: [Nudge(np.clip(length, _SHORT_LINE, longest) * at, 0, labels_too=False) for at in POSITIONS]
         for case, length in needs.items()
     }
     measured = {}
     for case, runs in nudged_runs(side, lines, kinds).items():
         compared, values = comparisons[case], _values(comparisons[case], which, runs)
-        found = {q.key: reruns.roughness(q.reference, values[q.key], _POSITIONS) for q in compared.quantities}
+        found = {q.key: reruns.roughness(q.reference, values[q.key], POSITIONS) for q in compared.quantities}
         measured[case] = replace(compared, roughness={**compared.roughness, which: found})
     return measured
 

@@ -13,7 +13,7 @@ from gdbridge.languages.sources import CODE_SUFFIXES
 
 DEPTH = 2  # code runs this many folders down, so that "../data/x.csv" stays in scratch space
 _LOADERS = re.compile(r"load|read|open|genfromtxt|importdata|fromfile|textscan")
-_DATA_SUFFIXES = {".txt", ".csv", ".tsv", ".dat", ".mat", ".npy", ".npz", ".data"}
+DATA_SUFFIXES = {".txt", ".csv", ".tsv", ".dat", ".mat", ".npy", ".npz", ".data"}
 _BYTE_LIMIT = 200 * MEGABYTE
 _FILE_LIMIT = 500
 
@@ -55,4 +55,4 @@ def _wanted(program: Program) -> Iterator[Path]:
     reached = [Path(os.path.relpath(folder, start)) for folder in program.reach.folders if folder.drive == start.drive]
     for folder in dict.fromkeys([Path(), *(path for path in named if os.path.isdir(home / path)), *reached]):
         if program.may_read(home / folder) and os.access(home / folder, os.R_OK):
-            yield from (folder / p.name for p in (home / folder).iterdir() if p.suffix.lower() in _DATA_SUFFIXES)
+            yield from (folder / p.name for p in (home / folder).iterdir() if p.suffix.lower() in DATA_SUFFIXES)

@@ -1,5 +1,6 @@
 """Source code in outline: the facts about a program that gdbridge needs, in one form for both languages."""
 
+import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -34,6 +35,10 @@ class Source:
     def line_starts(self) -> list[int]:
         """The offset of each line in the text."""
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def is_file_of(self, other: "Source") -> bool:
+        """Return whether two sources come from one file, however their paths are spelled."""
+        return self.path.name == other.path.name and os.path.realpath(self.path) == os.path.realpath(other.path)
 
     def place(self, line: int | None) -> str:
         """Return a line's place as messages give it: the file, any notebook cell, and the line."""
@@ -180,6 +185,7 @@ class Recording:
     draws: Draws = "own"
     branches: bool = False  # which of them it enters
     statements: bool = False  # what each of them computes
+    calls: tuple[Routine, ...] = ()  # the functions whose arguments are saved; the code is then run as a driver
 
 
 @dataclass(frozen=True)

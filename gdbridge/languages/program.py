@@ -4,12 +4,14 @@ import ast
 import contextlib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
+from typing import Any, TypeVar
 
 from gdbridge.errors import GdbridgeError
+from gdbridge.languages.library import Library
 from gdbridge.languages.loops import iterations, main_loop
 from gdbridge.languages.notebooks import files_used, other_parts
 from gdbridge.languages.octave import parse as octave_parse
@@ -24,6 +26,8 @@ from gdbridge.languages.scripts import starting_values
 from gdbridge.languages.sources import read_source, split_spec
 from gdbridge.names import OWN, closest
 
+Answer = TypeVar("Answer")
+
 
 @dataclass(frozen=True, eq=False)
 class Program:
@@ -33,6 +37,8 @@ class Program:
     owner: str
     edits: Mapping[Path, Source] = field(default_factory=dict)  # stand in for the files on disk
     confined_to: Path | None = None  # helpers and data outside this folder are not picked up
+    library: Library | None = None  # has the helpers that are not found near it
+    answers: Mapping[str, Any] = field(default_factory=dict)  # of a frozen program, in place of reading its source
 
     @property
     def source(self) -> Source:
@@ -75,9 +81,13 @@ class Program:
         found: dict[str, Source] = {}
         pending = [self.source]
         home = self.source.path.parent
-        reach = Reach(home, self.may_read)
+        reach = Reach(home, self.may_read, self.library)
         for source in pending:
-            near = reach.files_called(source) if self.language == "octave" else modules_imported(source, home)
+            near = (
+                reach.files_called(source)
+                if self.language == "octave"
+                else modules_imported(source, home, self.library)
+            )
             for name, file in [*files_used(source, self.source), *near]:
                 path = file.path if isinstance(file, Source) else file
                 if name not in found and not self._hides(name) and self.may_read(path):
@@ -103,8 +113,9 @@ class Program:
 
     @cached_property
     def changes_path(self) -> bool:
-        """Whether it is Octave code that may change the current folder or the load path."""
-        return self.language == "octave" and bool(called_among(PATH_FUNCTIONS, [self.source, *self.helpers.values()]))
+        """Whether it is Octave code that needs other folders on the load path, or may change that or the folder."""
+        files = [self.source, *self.helpers.values()]
+        return self.language == "octave" and bool(self.reach.borrowed or called_among(PATH_FUNCTIONS, files))
 
     def may_read(self, path: Path) -> bool:
         return self.confined_to is None or path.resolve().is_relative_to(self.confined_to.resolve())
@@ -145,6 +156,11 @@ class Program:
     def mentions(self) -> frozenset[str]:
         return frozenset().union(*(routine.mentions for routine in self.routines))
 
+    def holds_line(self, line: int) -> bool:
+        """Return whether a line of its file lies within the function itself."""
+        own = [routine for routine in self.routines if routine.source is self.source and routine.name in self.parts]
+        return any(r.line <= line <= max((s.line for s in walk(r.body)), default=r.line) for r in own)
+
     def place_of(self, variable: str) -> str:
         """Return where a variable gets its value: in the main loop, if it does there."""
         if len(self.parts) > 1 and variable in self.entry.outputs:
@@ -165,6 +181,16 @@ class Program:
         if source.path == self.source.path:
             entry = _named(routines(source), entry.name, source)
         return replace(self, entry=entry, edits={**self.edits, source.path: source})
+
+
+def kept_when_frozen(question: Callable[[Program], Answer]) -> Callable[[Program], Answer]:
+    """Let a frozen program give the stored answer to a question about its source."""
+
+    @wraps(question)
+    def ask(program: Program) -> Answer:
+        return program.answers[question.__name__] if program.answers else question(program)
+
+    return ask
 
 
 def routines(source: Source) -> list[Routine]:
@@ -192,8 +218,12 @@ def _reachable_in_octave(entry: Routine, helpers: Mapping[str, Source]) -> list[
 def load(spec: str | Path, owner: str | None = None) -> list[Program]:
     """Return each way to enter a file: the function named, or else every function and the top-level code."""
     path, function = split_spec(spec)
-    source = read_source(path)
-    found = routines(source)
+    return programs_in(read_source(path), owner or os.path.realpath(path), function)
+
+
+def programs_in(source: Source, owner: str, function: str | None = None) -> list[Program]:
+    """Return each way to enter a source, or the function that is named."""
+    path, found = source.path, routines(source)
     if source.language == "octave" and octave_parse.is_class(source):
         raise GdbridgeError(f"{path} holds an Octave class. Add a function that uses it.")
     if source.language == "octave" and found and found[-1].name and not function:
@@ -205,9 +235,9 @@ def load(spec: str | Path, owner: str | None = None) -> list[Program]:
     if function:
         parts = [_named(found, name, source) for name in function.split("+")]
         if len(parts) > 1 and source.language != "python":
-            raise GdbridgeError(f"{spec}: only Python functions can be joined with +.")
+            raise GdbridgeError(f"{path}:{function}: only Python functions can be joined with +.")
         found = [joined(parts)] if len(parts) > 1 else parts
-    return [Program(routine, owner or os.path.realpath(path)) for routine in found]
+    return [Program(routine, owner) for routine in found]
 
 
 def _is_way_in(routine: Routine, others: list[Routine]) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from gdbridge.languages.loops import counters
 from gdbridge.languages.outline import Routine, walk
-from gdbridge.languages.program import Program
+from gdbridge.languages.program import Program, kept_when_frozen
 from gdbridge.languages.python.parse import free_names, last_name, module_of, names_in, nodes_in
 
 _FRAME_NAMES = {"iloc", "loc", "values", "to_numpy", "DataFrame", "columns", "apply", "iterrows"}
@@ -51,6 +51,7 @@ _SETTING_UP = re.compile(r"zeros(_like)?|size|length|numel|rows|columns|len|shap
 
 
 @lru_cache(maxsize=256)
+@kept_when_frozen
 def bounds(program: Program) -> frozenset[str]:
     """Return the entry's variables and the globals that set a size, the end of a range or a limit on a counter."""
     found = {routine: _own_bounds(routine) for routine in program.routines}
@@ -76,6 +77,7 @@ def _own_bounds(routine: Routine) -> set[str]:
     return limits.union(*(statement.bounds for statement in statements))
 
 
+@kept_when_frozen
 def subscripts(program: Program) -> set[str]:
     """Return the entry's variables that index an array, there or in a function that it defines."""
     statements = list(walk(program.entry.body))
@@ -92,7 +94,7 @@ def subscripts(program: Program) -> set[str]:
 
 def counts(program: Program) -> set[str]:
     """Return the entry's variables that must be whole numbers for the code to make sense."""
-    found = subscripts(program) | bounds(program)
+    found = {*subscripts(program), *bounds(program)}
     return found | {option for option, struct in program.entry.options.items() if struct in found}
 
 
@@ -157,6 +159,7 @@ def may_optimise(program: Program) -> bool:
     return any(map(_OPTIMISERS.search, _texts(program)))
 
 
+@kept_when_frozen
 def is_smooth(program: Program) -> bool:
     """Return whether the code neither rounds on purpose nor lets its values decide when a loop stops."""
     routines = program.routines
@@ -202,6 +205,7 @@ def defined_names(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=256)
+@kept_when_frozen
 def histories(program: Program) -> frozenset[str]:
     """Return the entry's variables that may hold an entry for each step of an iteration.
 
@@ -217,10 +221,12 @@ def histories(program: Program) -> frozenset[str]:
     return frozenset(found - loop_state(program))
 
 
+@kept_when_frozen
 def loop_state(program: Program) -> set[str]:
     return {name for loop in program.loops if loop.routine is program.entry for name in loop.state}
 
 
+@kept_when_frozen
 def decompositions(program: Program) -> set[str]:
     """Return the functions that the code mentions whose vectors have no fixed sign."""
     return {"svd", "svds", "eig", "eigh", "eigs", "eigsh"} & program.mentions

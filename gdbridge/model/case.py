@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from gdbridge.model.value import Array, Value, element_count, floats_in
+from gdbridge.model.value import Array, Value, element_count, floats_in, formulas_in
 
 Kind: TypeAlias = Literal["formula", "count", "number", "vector", "matrix", "other"]
 """What an input is over all cases. A count is a whole number that sets a size, an index or a number of steps."""
@@ -32,6 +32,7 @@ class Case:
     inputs: Mapping[str, Value]
     generated: bool = False
     notes: tuple[str, ...] = ()  # on where the inputs come from
+    driver: str = ""  # the file whose call it is, or is a variation of
 
     @property
     def size(self) -> int:
@@ -43,8 +44,13 @@ class Case:
         plain = {name: v for name, v in self.inputs.items() if isinstance(v, np.ndarray) and v.ndim == 2}
         return {name: array for name, value in plain.items() for array in floats_in(value)}
 
+    @property
+    def is_spelled(self) -> bool:
+        """Whether --set can give its functions."""
+        return all(formula.is_spelled for formula in formulas_in(self.inputs))
+
     def changed(self, inputs: Mapping[str, Value]) -> "Case":
-        return Case(self.name, {**self.inputs, **inputs}, self.generated)
+        return Case(self.name, {**self.inputs, **inputs}, self.generated, driver=self.driver)
 
 
 def step_count(kinds: Kinds) -> str | None:

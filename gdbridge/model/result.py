@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gdbridge.model.board import Board
 from gdbridge.model.check import EXIT_STATUS, VERDICT_OF, Check, Difference, Verdict, deciding, gravest, verdict_of
 from gdbridge.model.correspondence import Correspondence
 from gdbridge.model.run import Series
@@ -140,8 +141,19 @@ class Result:
     @property
     def if_accepted(self) -> tuple[str, ...]:
         """The conventions that would make this a match."""
+        return self.correspondence.proposed if self.correspondence and self.awaits_word else ()
+
+    @property
+    def is_swamped(self) -> bool:
+        """Whether it is `unsure` because rounding leaves some numbers in doubt."""
+        doubts = (check for check in self.checks if check.outcome == "undecided" and check.subject != PROPOSAL)
+        return self.verdict == "unsure" and any(check.difference for check in doubts)
+
+    @property
+    def awaits_word(self) -> bool:
+        """Whether it would be a match, if a person accepted the conventions and maps that it rests on."""
         others = [check for check in self.checks if check.subject != PROPOSAL]
-        return self.correspondence.proposed if self.correspondence and verdict_of(others) == "match" else ()
+        return bool(self.correspondence and self.correspondence.is_provisional and verdict_of(others) == "match")
 
     def with_check(self, check: Check) -> "Result":
         """Return the result with one more check, which gives the message if no other is graver."""
@@ -159,6 +171,7 @@ class Report:
     message: str = ""
     unlisted_counts: Mapping[Verdict, int] = field(default_factory=dict)  # cases counted but not in `results`
     extra: Mapping[str, Any] = field(default_factory=dict)  # further JSON keys
+    board: Board | None = None  # of a report on folders
 
     @property
     def counts(self) -> dict[Verdict, int]:

@@ -84,6 +84,11 @@ class Run:
         """Return whether an output must be accounted for when this run is the reference's."""
         return output not in self.origins or self.origins[output].is_result
 
+    def expression_of(self, output: str) -> tuple[str, str]:
+        """Return the function that gives an output, if not the entry, and the Octave that it is there, if known."""
+        routine, source = self.origins[output].expression if output in self.origins else ("", "")
+        return routine, source or (self.variable_of(output) if output.isidentifier() else "")
+
     def variable_of(self, output: str) -> str:
         """Return the name of the variable behind an output, or an empty name if there is none."""
         return self.origins[output].variable if output in self.origins else output

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 Array: TypeAlias = NDArray[Any]
 EXACT_LIMIT = 2**53  # a double holds every whole number up to this
+TYPES = {"double": "float64", "single": "float32", "logical": "bool"}  # Octave's classes, with NumPy's names
+TYPES |= {name: name for bits in (8, 16, 32, 64) for name in (f"int{bits}", f"uint{bits}")}
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Formula:
 
     text: str
     code: str
+    is_spelled: bool = True  # --set reads `text` as this function; otherwise `text` only describes it
 
     def __str__(self) -> str:
         return self.text
@@ -121,16 +124,36 @@ def floats_in(value: Value) -> Iterator[Array]:
             yield from floats_in(entry)
 
 
+def formulas_in(value: object) -> Iterator[Formula]:
+    """Yield each function in a value."""
+    if isinstance(value, Formula):
+        yield value
+    elif isinstance(value, (tuple, Mapping)):
+        for entry in value.values() if isinstance(value, Mapping) else value:
+            yield from formulas_in(entry)
+
+
+def with_leaves(
+    value: Value, change: Callable[[Any], Value], is_leaf: Callable[[Value], bool] = lambda _: False
+) -> Value:
+    """Return a value with `change` applied to all in it that is no list or record, or that `is_leaf` picks."""
+    if isinstance(value, tuple) and not is_leaf(value):
+        entries = (with_leaves(entry, change, is_leaf) for entry in value)
+        return shaped(entries, value.holder, value.shape) if isinstance(value, Shaped) else tuple(entries)
+    if isinstance(value, Mapping) and not is_leaf(value):
+        return {name: with_leaves(entry, change, is_leaf) for name, entry in value.items()}
+    return change(value)
+
+
 def with_floats(value: Value, change: Callable[[Array], Array]) -> Value:
     """Return a value with `change` applied to each array that `floats_in` yields."""
-    if isinstance(value, tuple):
-        entries = (with_floats(entry, change) for entry in value)
-        return shaped(entries, value.holder, value.shape) if isinstance(value, Shaped) else tuple(entries)
-    if isinstance(value, Mapping):
-        return {name: with_floats(entry, change) for name, entry in value.items()}
-    if isinstance(value, Sparse):
-        return Sparse(value.shape, value.places, change(value.numbers))
-    return next((change(array) for array in floats_in(value)), value)
+
+    def changed(leaf: Value) -> Value:
+        if isinstance(leaf, Sparse):
+            return Sparse(leaf.shape, leaf.places, change(leaf.numbers))
+        return next((change(array) for array in floats_in(leaf)), leaf)
+
+    return with_leaves(value, changed)
 
 
 def element_count(value: Value) -> int:

@@ -45,7 +45,7 @@ class Course:
     def vocabulary(self, selection: CaseSelection) -> Vocabulary:
         """Return the names that notes on this exercise may use. They are read from the source, so no code is run."""
         loaded = self.loaded(selection)
-        exercise, octave = loaded.exercise, loaded.octave
+        exercise, octave = loaded.exercise, loaded.first
         loop = octave.program.loop if octave.loops else None
         steps = exercise.steps or ((*loop.recorded, *loop.histories) if loop else ())
         outputs = [name for name in octave.program.entry.outputs if name not in exercise.paths.values()]

@@ -8,11 +8,12 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from gdbridge.exercise.inputs import as_text
+from gdbridge.languages.octave.spelling import as_text
 from gdbridge.model.check import GRAVITY
 from gdbridge.model.result import Report, Result
 from gdbridge.model.value import Value
 from gdbridge.printable import printable
+from gdbridge.report.board import explained, short_name
 from gdbridge.report.figures import figures
 from gdbridge.report.layout import FAILURE_LIMIT, Group, Table, groups, output_table, step_table
 from gdbridge.report.links import link_lines
@@ -53,12 +54,18 @@ def templates(*packages: str) -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(input_text=_input_text, tail=_tail, link_lines=link_lines, parting_text=parting_text)
+    environment.filters.update(
+        input_text=_input_text, tail=_tail, link_lines=link_lines, parting_text=parting_text, short_name=short_name
+    )
     return environment
 
 
 def render(report: Report) -> str:
-    found = sorted(groups(report), key=lambda group: GRAVITY.index(group.verdict))
+    found = (
+        explained(report, in_full=True)
+        if report.board
+        else sorted(groups(report), key=lambda group: GRAVITY.index(group.verdict))
+    )
     findings, abridged = _findings(found)
     sections = list(zip(found, findings, strict=True))
     maps = sweep_maps(report.extra["map"]) if report.extra.get("map") else []

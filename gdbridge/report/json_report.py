@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from gdbridge.model.board import Board
 from gdbridge.model.result import SIDES, Report, Result, Where
 from gdbridge.model.run import Series
 from gdbridge.model.value import Formula, Sparse
@@ -28,14 +29,24 @@ def pieces(report: Report) -> Iterator[str]:
     Held as one string, a million steps would take more memory than computing them did.
     """
     whole = {"schema": SCHEMA, "verdict": report.verdict, "message": report.summary, "counts": report.counts}
+    whole |= _board(report.board) if report.board else {}
     yield from _encode({**whole, **report.extra, "results": [_result(r) for r in report.results]})
     yield "\n"
+
+
+def _board(board: Board) -> dict[str, Any]:
+    pairs = [
+        asdict(row) | {"lines": row.lines and dict(zip(("reached", "total"), row.lines, strict=True))}
+        for row in board.rows
+    ]
+    return {"pairs": pairs, "drivers": [driver._asdict() for driver in board.drivers], "notes": board.notes}
 
 
 def _result(result: Result) -> dict[str, Any]:
     outputs = {**result.outputs, **result.texts}
     return {
         "name": result.name,
+        "group": result.group,
         "verdict": result.verdict,
         "message": result.message,
         "first_difference": result.first_difference and asdict(result.first_difference),

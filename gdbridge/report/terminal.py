@@ -3,14 +3,16 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdbridge.exercise.inputs import as_text
+from gdbridge.languages.octave.spelling import as_text
+from gdbridge.model.board import Board
 from gdbridge.model.result import Report, Result
 from gdbridge.model.value import Value
 from gdbridge.printable import printable
+from gdbridge.report.board import COLOURS, Line, board_lines, driver_lines, explained
 from gdbridge.report.layout import FAILURE_LIMIT, Cell, Group, Table, groups, output_table, step_table
 from gdbridge.report.links import link_lines
 from gdbridge.report.parting import parting_text
@@ -18,10 +20,9 @@ from gdbridge.report.parting import parting_text
 if TYPE_CHECKING:
     from rich.console import Console
 
-Line: TypeAlias = list[tuple[str, str]]  # pieces of text, each with a style
-_COLOURS = {"match": "bold green", "differ": "bold red", "error": "bold magenta", "unsure": "bold yellow"}
 _WIDTH = 110
 _SOURCE_WIDTH = 200
+_SHOWN_LIMIT = 100  # elements of a failing case's input
 
 
 def render(report: Report) -> str:
@@ -42,13 +43,16 @@ class _TextReport:
     width: int
 
     def lines(self, report: Report) -> Iterator[Line]:
+        if report.board:
+            yield from self.course(report, report.board)
+            return
         found = groups(report)
         width = min(50, max((len(group.name) for group in found), default=0))
         details: list[Line] = []
         for group in found:
             yield from [[]] * bool(details)
             yield [
-                (f"{group.verdict:7}", _COLOURS[group.verdict]),
+                (f"{group.verdict:7}", COLOURS[group.verdict]),
                 (f"{group.name:{width}}  ", ""),
                 (group.headline, "dim"),
             ]
@@ -56,22 +60,35 @@ class _TextReport:
             yield from ([("  ", ""), *line] for line in details)
         if len(found) != 1 or report.message or report.unlisted_counts:
             yield from [[]] * bool(found)
-            yield [(f"{report.verdict}: ", _COLOURS[report.verdict]), (report.summary, "")]
+            yield [(f"{report.verdict}: ", COLOURS[report.verdict]), (report.summary, "")]
+
+    def course(self, report: Report, board: Board) -> Iterator[Line]:
+        """Yield the findings of the root causes, then the drivers, and last the board, which stays in sight."""
+        for group in explained(report)[:FAILURE_LIMIT]:
+            yield [(f"{group.verdict:7}", COLOURS[group.verdict]), (f"{group.name}  ", ""), (group.headline, "dim")]
+            first = Group(group.name, [r for r in group.results if r.verdict in (group.verdict, "match")])
+            yield from ([("  ", ""), *line] for line in self.details(first, alone=False, limit=1))
+            yield []
+        for text in (*driver_lines(board), *board.notes):
+            yield from self.prose(text, "dim")
+        yield from [[]] * bool(board.drivers or board.notes)
+        yield from board_lines(board, self.width)
+        yield from ([], [(f"{report.verdict}: ", COLOURS[report.verdict]), (report.summary, "")])
 
     def prose(self, text: str, style: str = "") -> Iterator[Line]:
         for paragraph in text.split("\n"):
             wrapped = textwrap.wrap(paragraph, max(20, self.width - 2), break_long_words=False, break_on_hyphens=False)
             yield from ([(line, style)] for line in wrapped)
 
-    def details(self, group: Group, alone: bool) -> Iterator[Line]:
-        failures = group.failures
+    def details(self, group: Group, alone: bool, limit: int = FAILURE_LIMIT) -> Iterator[Line]:
+        failures = sorted(group.failures, key=lambda each: not each[0].command) if limit == 1 else group.failures
         if alone and len(group.results) == 1 and not failures:
             yield from self.prose(group.results[0].message)
             yield from self.table(group.results[0])
-        for result, count in failures[:FAILURE_LIMIT]:
+        for result, count in failures[:limit]:
             yield from self.failure(result, count, named=len(group.results) > 1)
-        if len(failures) > FAILURE_LIMIT:
-            yield from self.prose(f"{len(failures) - FAILURE_LIMIT} more kinds of failure are in --format json.", "dim")
+        if len(failures) > limit:
+            yield from self.prose(f"{len(failures) - limit} more kinds of failure are in --format json.", "dim")
         if (alone or failures) and (links := link_lines(group.results[0])):
             yield []
             for heading, text in links:
@@ -89,7 +106,7 @@ class _TextReport:
             smaller = ", made smaller" * bool(result.smallest)
             yield from self.prose(f"Case {result.name.rpartition('/')[2]}{others}{smaller}:", "dim")
         if result.command and shown.inputs:
-            yield from self.prose(", ".join(f"{name} = {as_text(v)}" for name, v in shown.inputs.items()), "dim")
+            yield from self.prose(", ".join(_in_brief(given, _SHOWN_LIMIT) for given in shown.inputs.items()), "dim")
         yield from self.prose(shown.message, "bold")
         yield from self.table(shown)
         yield from self.parting(shown)
@@ -104,7 +121,9 @@ class _TextReport:
                     yield [(f"  {line}", {"+": "green", "-": "red"}.get(line[:1], "dim"))]
         if result.verdict == "error":
             if result.inputs and "error." not in result.message:
-                yield from self.prose(f"It was given {', '.join(map(_in_brief, result.inputs.items()))}.", "dim")
+                yield from self.prose(
+                    f"It was given {', '.join(_in_brief(given, 12) for given in result.inputs.items())}.", "dim"
+                )
             for label, printed in zip(result.labels, result.printed, strict=True):
                 if last := [line.strip()[:100] for line in printed.strip().splitlines()[-3:]]:
                     yield from self.prose(f"Printed by {label}: {' | '.join(last)}", "dim")
@@ -136,11 +155,12 @@ class _TextReport:
             yield from self.prose(f"{table.columns_left_out} more columns are in --format json.", "dim")
 
 
-def _in_brief(given: tuple[str, Value]) -> str:
+def _in_brief(given: tuple[str, Value], limit: int) -> str:
+    """Return an input with its value, or with its size if it has more than `limit` elements."""
     name, value = given
-    if isinstance(value, np.ndarray) and value.size > 12:
-        return f"{name}, {value.shape[0]}x{value.shape[1]}"
-    return f"{name} = {as_text(value):.200}"
+    if isinstance(value, np.ndarray) and value.size > limit:
+        return f"{name}, {'x'.join(map(str, value.shape))}"
+    return f"{name} = {as_text(value):.{25 * limit}}"
 
 
 def _drawn(table: Table, labels: tuple[str, str]) -> Iterator[Line]:

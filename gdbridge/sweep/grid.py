@@ -10,8 +10,9 @@ import numpy as np
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.execute import Batch
 from gdbridge.exercise.cases import given_inputs
-from gdbridge.exercise.inputs import as_text, as_value
+from gdbridge.exercise.inputs import as_value
 from gdbridge.judge.wording import shape_in_words
+from gdbridge.languages.octave.spelling import as_text
 from gdbridge.model.case import Case
 from gdbridge.model.value import Array, Value
 

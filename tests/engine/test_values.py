@@ -6,7 +6,8 @@ from scipy.io import savemat
 
 import gdbridge
 from gdbridge.errors import GdbridgeError
-from gdbridge.exercise.inputs import as_text, as_value
+from gdbridge.exercise.inputs import as_value
+from gdbridge.languages.octave.spelling import as_text
 from gdbridge.report.links import link_lines
 from pairs import octave, python
 

@@ -6,7 +6,8 @@ from hypothesis.extra import numpy as arrays
 
 import gdbridge
 from gdbridge.errors import GdbridgeError
-from gdbridge.exercise.inputs import as_text, as_value
+from gdbridge.exercise.inputs import as_value
+from gdbridge.languages.octave.spelling import as_text
 
 
 @pytest.mark.parametrize(

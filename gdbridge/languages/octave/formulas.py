@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -90,16 +90,21 @@ def self_contained(expression: str, folder: Path) -> str:
         first, *local = [node for node in body if isinstance(node, s.Function)]
         own = names | {function.name: f"given_{helper.path.stem}_{function.name}" for function in local}
         for function, name in ((first, names[helper.path.stem]), *((f, own[f.name]) for f in local)):
-            outputs, parameters = (
-                ", ".join(helper.text[n.start : n.end] for n in each)
-                for each in (function.outputs, function.parameters)
-            )
-            header = Edit(0, function.header_end, f"function [{outputs}] = {name}({parameters})")
-            rest = Edit(function.end, len(helper.text), "\nend" * (not function.is_closed))
-            variables = s.names_in(*function.outputs, *function.parameters)
-            renames = _renames(function.body, {old: new for old, new in own.items() if old not in variables})
-            definitions.append(applied(helper.text, [header, *matlab_edits(helper), *renames, rest]))
-    return "\n".join([*definitions, applied(source.text, _renames(parse(source.text).body, names))])
+            definitions.append(definition(helper, function, name, own))
+    return "\n".join([*definitions, applied(source.text, renames(parse(source.text).body, names))])
+
+
+def definition(source: Source, function: s.Function, name: str, others: Mapping[str, str], start: str = "") -> str:
+    """Return a function's code under a new name, with the `others` that it uses renamed, and `start` run first."""
+    outputs, parameters = (
+        ", ".join(source.text[n.start : n.end] for n in each) for each in (function.outputs, function.parameters)
+    )
+    header = Edit(0, function.header_end, f"function [{outputs}] = {name}({parameters}){start}")
+    rest = Edit(function.end, len(source.text), "\nend" * (not function.is_closed))
+    variables = s.names_in(*function.outputs, *function.parameters)
+    renamed = renames(function.body, {old: new for old, new in others.items() if old not in variables})
+    edits = [edit for edit in matlab_edits(source) if edit.start >= function.header_end]
+    return applied(source.text, [header, *edits, *renamed, rest])
 
 
 def expression_in(code: str) -> s.Node:
@@ -107,7 +112,8 @@ def expression_in(code: str) -> s.Node:
     return next(node.value for node in s.descendants(parse(code).body[-1]) if isinstance(node, s.Assignment))
 
 
-def _renames(nodes: tuple[s.Node, ...], names: dict[str, str]) -> Iterator[Edit]:
+def renames(nodes: Sequence[s.Node], names: Mapping[str, str]) -> Iterator[Edit]:
+    """Yield the edits that replace each use of these names."""
     for node in s.descendants(*nodes):
         if isinstance(node, s.Name | s.Handle) and node.name in names:
             yield Edit(node.end - len(node.name), node.end, names[node.name])

@@ -13,6 +13,7 @@ from gdbridge.languages.data_files import DEPTH
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.grammar import parse
 from gdbridge.languages.octave.paths import name_at
+from gdbridge.languages.octave.spelling import quoted
 from gdbridge.languages.outline import Staged
 from gdbridge.languages.program import Program
 
@@ -55,21 +56,18 @@ def layout_function(program: Program, folder: Path) -> dict[str, str]:
     searched = (str(staged_path(program, folder, each)) for each in program.reach.folders)
     lines = [
         f"function [root, searched, wanted] = {_LAYOUT}()",
-        f"root = {_quoted(str(folder))};",
-        f"searched = {{{', '.join(map(_quoted, searched))}}};",
-        f"wanted = {{{', '.join(map(_quoted, sorted(entries)))}}};",
+        f"root = {quoted(str(folder))};",
+        f"searched = {{{', '.join(map(quoted, searched))}}};",
+        f"wanted = {{{', '.join(map(quoted, sorted(entries)))}}};",
         "end",
     ]
     return {_LAYOUT: "\n".join(lines)}
 
 
-def _quoted(text: str) -> str:
-    return '"' + "".join(chr(b) if chr(b).isalnum() and b < 128 else f"\\{b:03o}" for b in os.fsencode(text)) + '"'
-
-
 def starting_state(program: Program, folder: Path, staged: Staged) -> dict[str, str]:
     """Return what the driver starts each case from: the folder, the path, and the functions to forget."""
-    added = [folder, *_presumed(program, folder)] if program.changes_path else []
+    borrowed = (staged_path(program, folder, each) for each in program.reach.borrowed)
+    added = [folder, *_presumed(program, folder), *borrowed] if program.changes_path else []
     # Octave cannot forget a private function by its name. With no names, it forgets all.
     forgets_all = any("private" in place.split("/") and "persistent" in s.text for place, s in staged.origins.items())
     names = [] if forgets_all else [*map(name_at, staged.origins), _LAYOUT]

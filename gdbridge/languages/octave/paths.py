@@ -10,6 +10,7 @@ from functools import cache
 from itertools import chain, islice, product, takewhile
 from pathlib import Path
 
+from gdbridge.languages.library import Library
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.grammar import parse
 from gdbridge.languages.octave.parse import routines
@@ -31,13 +32,15 @@ def name_at(place: str) -> str:
 class Reach:
     """The folders that one program may enter or put on its path. They grow as each of its files is read."""
 
-    def __init__(self, home: Path, may_read: Callable[[Path], bool]) -> None:
-        self._home, self._may_read = home, may_read
+    def __init__(self, home: Path, may_read: Callable[[Path], bool], library: Library | None) -> None:
+        self._home, self._may_read, self._library = home, may_read, library
         self._listing = cache(self._list)
         self._current = {Path(os.path.abspath(home)): None}  # each that may be the current folder
         self._callers: dict[tuple[str, Path], None] = {}  # each name, with the folder of a file that uses it
         self._searched: set[tuple[str, Path]] = set()
+        self._found: set[str] = set()
         self.folders = dict(self._current)
+        self.borrowed: dict[Path, None] = {}  # the library's folders that must be on the path from the start
 
     @property
     def names(self) -> set[str]:
@@ -55,7 +58,19 @@ class Reach:
             for folder in [private] if self._find(private, name) else self.folders:
                 if (name, folder) not in self._searched:
                     self._searched.add((name, folder))
-                    yield from map(self._placed, self._find(folder, name))
+                    files = self._find(folder, name)
+                    self._found.update([name] * bool(files))
+                    yield from map(self._placed, files)
+        yield from self._from_library(self._library, source) if self._library else ()
+
+    def _from_library(self, library: Library, source: Source) -> Iterator[tuple[str, Path]]:
+        defined = {node.name for node in s.descendants(*parse(source.text).body) if isinstance(node, s.Function)}
+        for name in sorted(_called_names(source) - self._found - defined):
+            if file := library.find(name, source):
+                folder = file.parents[name.count(".")]
+                self._found.add(name)
+                self.borrowed[folder] = None
+                yield from map(self._placed, self._find(folder, name))
 
     def _placed(self, file: Path) -> tuple[str, Path]:
         with contextlib.suppress(ValueError):  # on another drive

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gdbridge.languages.branches import branches
 from gdbridge.languages.octave import syntax as s
+from gdbridge.languages.octave.calls import call_edits
 from gdbridge.languages.octave.draws import draw_edits
 from gdbridge.languages.octave.grammar import parse
 from gdbridge.languages.octave.graphics import graphics_edits
@@ -39,7 +40,10 @@ def stage(program: Program, folder: Path, recording: Recording, _supplied: froze
         records = record_edits(file, marks) if recording.statements else []
         # Declaring a global creates it, at less cost than any call.
         flags = [Edit(b.start, b.start, f"global gdbridge_at_{n}; ") for n, b in enumerate(marked) if b.source is file]
-        return in_order([*_in_place(flags, _recorders(file, recording.loops)), *records, *logging, *drawing, *matlab])
+        calls = call_edits(file, recording.calls, is_driver=file is source)
+        return in_order(
+            [*calls, *_in_place(flags, _recorders(file, recording.loops)), *records, *logging, *drawing, *matlab]
+        )
 
     texts = {place: applied(helper.text, edits_of(helper)) for place, helper in program.helpers.items()}
     main = _own_files(program, functions, edits_of(source), recording)

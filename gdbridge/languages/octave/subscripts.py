@@ -12,7 +12,7 @@ from gdbridge.languages.loops import builds_up, counters
 from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.parse import as_assignment, statements_of
 from gdbridge.languages.outline import Routine, walk
-from gdbridge.languages.program import Program
+from gdbridge.languages.program import Program, kept_when_frozen
 
 _SIZES = {"numel", "length", "size", "rows", "columns"}
 ROUNDING = {"floor", "ceil", "round", "fix", "double", "int32", "int64"}
@@ -123,6 +123,7 @@ def is_enumeration(value: s.Node) -> bool:
     return isinstance(value, s.Range) or s.callee(value) == "randi"
 
 
+@kept_when_frozen
 def used_as_subscripts(program: Program) -> set[str]:
     """Return the entry's variables whose own value becomes a subscript: there, in a copy, or in a function."""
     functions = {routine.name: routine for routine in program.routines}

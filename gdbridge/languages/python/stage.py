@@ -11,6 +11,7 @@ from gdbridge.languages.branches import branches
 from gdbridge.languages.notebooks import RUN
 from gdbridge.languages.outline import Loop, PrintCall, Recording, Source, Staged
 from gdbridge.languages.program import Program
+from gdbridge.languages.python.calls import watch_calls
 from gdbridge.languages.python.needed import needed
 from gdbridge.languages.python.parse import (
     LAST_VALUES,
@@ -23,7 +24,7 @@ from gdbridge.languages.python.parse import (
 )
 from gdbridge.languages.python.printing import PrintLogger, hook
 from gdbridge.languages.python.recording import Recorder
-from gdbridge.languages.python.text import compiling, syntax_tree
+from gdbridge.languages.python.text import compiling, statement_at, syntax_tree
 from gdbridge.languages.python.worker.loading import SUFFIX
 from gdbridge.languages.scripts import starting_values
 from gdbridge.languages.statements import Marks
@@ -55,6 +56,8 @@ def stage(program: Program, folder: Path, recording: Recording, supplied: frozen
         target = folder / (stem + SUFFIX)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
+            if recording.calls:
+                watch_calls(tree, source, recording.calls, is_driver=name == ENTRY)
             if recording.statements:
                 tree.body = Recorder(source, marks).block(tree.body, None)
             if recording.prints:
@@ -89,7 +92,7 @@ def _offer_starting_values(tree: ast.Module, program: Program, supplied: frozens
         block[:] = [
             statement
             for node, names in offers.items()
-            for statement in (node, *(_code(f"{n} = __gdbridge__.given({n!r}, {n})", node) for n in names))
+            for statement in (node, *(statement_at(f"{n} = __gdbridge__.given({n!r}, {n})", node) for n in names))
         ]
 
 
@@ -104,7 +107,7 @@ def _flag(tree: ast.Module, numbers: dict[tuple[int, int], int]) -> None:
         for at, node in reversed(list(enumerate(block))):
             place = getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
             if place in numbers:
-                block.insert(at, _code(f"__gdbridge__.reached[{numbers[place]}] = 1", node))
+                block.insert(at, statement_at(f"__gdbridge__.reached[{numbers[place]}] = 1", node))
 
 
 def _show_cell_values(tree: ast.Module, program: Program) -> None:
@@ -115,21 +118,13 @@ def _show_cell_values(tree: ast.Module, program: Program) -> None:
             shown = ast.Starred(hook("shown", node.value, ast.Constant(keeps)), ast.Load())
             node.value = ast.copy_location(ast.Call(ast.Name("print", ast.Load()), [shown], []), node)
         elif keeps:  # as an assignment, so that it is run for a function that needs the value
-            keeping: Any = _code(f"{', '.join(LAST_VALUES)} = __gdbridge__.last_values()", node)
+            keeping: Any = statement_at(f"{', '.join(LAST_VALUES)} = __gdbridge__.last_values()", node)
             keeping.value.args = [node.value]
             tree.body[tree.body.index(node)] = keeping
 
 
 def _same(one: ast.stmt, other: ast.stmt) -> bool:
     return (type(one), one.lineno, one.col_offset) == (type(other), other.lineno, other.col_offset)
-
-
-def _code(text: str, at: ast.AST) -> ast.stmt:
-    with compiling():
-        statement = ast.parse(text).body[0]
-    for node in ast.walk(statement):
-        ast.copy_location(node, at)
-    return statement
 
 
 class _Instrument(ast.NodeTransformer):
@@ -145,7 +140,7 @@ class _Instrument(ast.NodeTransformer):
         futures = [n for n in node.body if isinstance(n, ast.ImportFrom) and n.module == "__future__"]
         self.floors = self.source.python2 and "division" not in mentions(futures)
         rest = [n for n in node.body if n not in futures]
-        prelude = [_code("globals().update(__gdbridge__.PYTHON2)", node)] * self.source.python2
+        prelude = [statement_at("globals().update(__gdbridge__.PYTHON2)", node)] * self.source.python2
         node.body = [*futures, *prelude, *rest]
         return self.generic_visit(node)
 
@@ -153,10 +148,10 @@ class _Instrument(ast.NodeTransformer):
         self.generic_visit(node)
         for number, loop in enumerate(self.loops):
             if loop.routine.source == self.source and _same(loop.statement.node, node):
-                node.body.insert(0, _code("__gdbridge__.record(locals(), globals())", node))
-                leave = _code(f"__gdbridge__.leave({number}, locals(), globals(), {loop.histories!r})", node)
+                node.body.insert(0, statement_at("__gdbridge__.record(locals(), globals())", node))
+                leave = statement_at(f"__gdbridge__.leave({number}, locals(), globals(), {loop.histories!r})", node)
                 guarded = ast.copy_location(ast.Try([node], [], [], [leave]), node)
-                return [_code(f"__gdbridge__.enter({number}, {loop.recorded!r})", node), guarded]
+                return [statement_at(f"__gdbridge__.enter({number}, {loop.recorded!r})", node), guarded]
         return node
 
     visit_While = visit_For
@@ -168,7 +163,7 @@ class _Instrument(ast.NodeTransformer):
             return ast.copy_location(ast.Import(node.names), node)
         if node.names[0].name != "*":
             return node
-        return _code(f"try: from {node.module} import *\nexcept ModuleNotFoundError: pass", node)
+        return statement_at(f"try: from {node.module} import *\nexcept ModuleNotFoundError: pass", node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
@@ -179,7 +174,7 @@ class _Instrument(ast.NodeTransformer):
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         self.generic_visit(node)
         if self.floors and isinstance(node.op, ast.Div):
-            current = _code(ast.unparse(node.target), node).value  # type: ignore[attr-defined]
+            current = statement_at(ast.unparse(node.target), node).value  # type: ignore[attr-defined]
             quotient = hook("divide", current, node.value, ast.Constant(True))
             return ast.copy_location(ast.Assign([node.target], quotient), node)
         return node

@@ -45,6 +45,14 @@ def _parse(text: str) -> ast.Module:
         return ast.parse(text)
 
 
+def statement_at(text: str, at: ast.AST) -> ast.stmt:
+    """Return the tree of one statement, placed where another node is."""
+    statement = _parse(text).body[0]
+    for node in ast.walk(statement):
+        ast.copy_location(node, at)
+    return statement
+
+
 def parses(text: str) -> bool:
     try:
         _parse(text)

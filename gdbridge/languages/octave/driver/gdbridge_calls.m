@@ -17,6 +17,9 @@ function [outputs, failures, printed, kept, reached] = gdbridge_calls(request, o
   if isfield(request, 'points')
     body = [body, ' outputs(k, :) = gdbridge_sample(outputs(k, :), request.points{k});'];
   end
+  if isfield(request, 'calls')
+    body = ['gdbridge_watch(''start'', request.calls{1}, request.call_limits{1}); ', body, ' gdbridge_watch(''finish'');'];
+  end
   body = ['try, ', body, ' catch failure, failures{k} = failure; end; puts(mark);'];
   if isfield(request, 'records')
     body = ['gdbridge_record(''start'', request.records{1}); ', body, ...

@@ -42,6 +42,8 @@ def answer(request_file: Path) -> None:
     makers = {name: argument_maker(request[name], shape, plan["container"]) for name, shape in plan["shapes"].items()}
     if "points" in request:
         makers["points"] = argument_maker(request["points"], "flat", "array")
+    if "calls" in request:
+        plan["calls"] = str(request["calls"][0]), request["call_limits"].elements(0)
     columns: dict[str, list[Value | wire.Absent]] = defaultdict(lambda: [wire.Absent()] * count)
     random = False
     with warnings.catch_warnings():
@@ -67,6 +69,10 @@ def _run_case(plan: dict[str, Any], makers: dict[str, Any], case: int) -> dict[s
         from gdbridge.languages.python.worker.draws import Draws
 
         hooks.shared_draws = Draws(*plan["draws"])
+    if "calls" in plan:
+        from gdbridge.languages.python.worker.driving import Driving
+
+        hooks.driving = Driving(*plan["calls"])
     unattended.install(hooks)
     vars(builtins)["__gdbridge__"] = hooks
     module: dict[str, Any] = {"__name__": "__main__", "__file__": plan["file"]}
@@ -86,6 +92,8 @@ def _run_case(plan: dict[str, Any], makers: dict[str, Any], case: int) -> dict[s
             except SystemExit as leaving:  # the usual way for a script to end
                 if leaving.code or not (hooks.prints.items() or any(name in module for name in plan["outputs"])):
                     raise
+            if hooks.driving:
+                hooks.driving.finish()
             outputs = {name: _variable(module[name]) for name in plan["outputs"] if name in module}
         items = {f"out.{name}": item for name, item in outputs.items()} | hooks.kept
     except BaseException as error:

@@ -61,6 +61,11 @@ class OctaveFunction:
 
     def _by_octave(self, arguments: list[Any], sizes: tuple[Any, ...]) -> Any:
         value, source = self._ask([np.asarray(argument) for argument in arguments])
+        if source and value is None:  # there is no Octave to hold the translation to
+            self._translation = eval(source, dict(_TRANSLATION_NAMES))
+            self._agrees[sizes] = True
+            with np.errstate(all="ignore"):
+                return self._translation(*arguments)
         if source and sizes not in self._agrees and all(np.isrealobj(argument) for argument in arguments):
             self._translation = self._translation or eval(source, dict(_TRANSLATION_NAMES))
             if (quick := self._quickly(arguments)) is not None:

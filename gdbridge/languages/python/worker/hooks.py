@@ -68,6 +68,7 @@ class Hooks(io.TextIOBase):
         self.random = False
         self.reached: dict[int, int] = {}  # a key for each branch that is entered
         self.shared_draws: Any = None
+        self.driving: Any = None
         self.records: Records | None = None
         self.pieces: list[str] = []
         self._room = printed_limit

@@ -1,0 +1,1 @@
+"""Comparing a whole course: two folders in, a board out."""
