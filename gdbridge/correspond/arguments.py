@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, permutations
+from itertools import islice, pairwise, permutations
 
 from gdbridge.correspond.pins import maps_of
 from gdbridge.errors import GdbridgeError
@@ -128,6 +128,20 @@ def _suits(program: Program, name: str, kind: Kind) -> bool:
     if isinstance(default, bool | str) or name in program.entry.options.values():
         return kind == "other"
     return kind in ("number", "count") or not isinstance(default, int | float)
+
+
+def packings(program: Program, usual: tuple[Binding, ...], inputs: Inputs, pins: Pins) -> Iterator[tuple[Binding, ...]]:
+    """Yield the ways to give a program with one parameter too few two numbers as one, as in `span = [a, b]`.
+
+    Each rests on a guess, which only a person's --map confirms.
+    """
+    taken = {name for binding in usual for name in binding.inputs}
+    named = {name for binding in usual if binding.basis != "position" for name in binding.inputs}
+    numbers = {name for name, kind in inputs.kinds.items() if kind == "number"} - named
+    for pair in pairwise(inputs.kinds) if inputs.kinds.keys() - taken - inputs.defaulted else ():
+        for taker in (b.name for b in usual if b.basis == "position" and b.inputs == pair[:1] and set(pair) <= numbers):
+            found = bindings(program, inputs, replace(pins, map=(*pins.map, (pair, (taker,)))))
+            yield tuple(replace(b, basis="guess") if b.name == taker else b for b in found)
 
 
 def other_orders(program: Program, usual: tuple[Binding, ...], inputs: Inputs) -> Iterator[tuple[Binding, ...]]:

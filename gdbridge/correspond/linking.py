@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdbridge.correspond.alignment import outputs_agree
-from gdbridge.correspond.arguments import bindings, other_orders
+from gdbridge.correspond.arguments import bindings, other_orders, packings
 from gdbridge.correspond.conventions import Runs, Scope
 from gdbridge.correspond.forms import other_forms, usual_form
 from gdbridge.correspond.histories import is_history
@@ -270,6 +270,8 @@ class Linker:
             changes += self._shifted(usual, cases, GUESS in conventions)
         if "argument-order" in conventions and not program.is_script:
             changes += [(order, "argument-order") for order in other_orders(program, usual, self.inputs)]
+        if GUESS in conventions and turn == 1 and not program.is_script:
+            changes += [(packed, GUESS) for packed in packings(program, usual, self.inputs, self.pins)]
         for changed, convention in changes:
             forms = chain([usual_form(program, changed, kinds)], other_forms(program, changed, kinds, fails, ()))
             whole = [

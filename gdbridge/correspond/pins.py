@@ -37,8 +37,8 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 def with_offset(names: Map, offset: int) -> Map:
-    """Return the map which says that the reference's value is the candidate's plus an offset of 1 or -1."""
-    return names[0], (*names[1], f"{offset:+}")
+    """Return the map which says that the reference's value is the candidate's plus an offset of 1, -1 or 0."""
+    return names[0], (*names[1], *[f"{offset:+}"] * bool(offset))
 
 
 def maps_of(pins: Pins) -> Iterator[tuple[Map, int]]:

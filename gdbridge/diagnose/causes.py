@@ -1,8 +1,7 @@
 """Finding the simplest hypothesis that accounts for every case."""
 
-import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations, takewhile
 from typing import NamedTuple
@@ -26,7 +25,8 @@ from gdbridge.model.result import SIDES, Cause
 from gdbridge.model.value import floats_in
 from gdbridge.names import alike
 
-_BUDGET = 10  # seconds of trials
+_BUDGET = 1.0  # seconds of trials, unless the code itself is slow
+_TRIAL, _LINE, _BRIEF = 0.015, 2e-4, 0.1  # seconds: for any trial, for each line that it stages, and of a short run
 _PROMISING = 1e-5  # a hypothesis this close on a clue is tested on all the evidence
 
 
@@ -48,6 +48,7 @@ class CauseSearch:
     replays: Replays | None
     parting: Parting | None  # on the first clue
     spent: float = 0  # seconds that trials have taken, staging included
+    _tried: set[Side] = field(default_factory=set)
 
     def diagnose(self) -> Diagnosis:
         self.clues = [case for case in self.clues if not self._same(*self.comparison.sides).holds([case], VISIBLE)[0]]
@@ -125,19 +126,27 @@ class CauseSearch:
 
     def _within_budget(self, trials: Iterator[Repaired]) -> Iterator[Repaired]:
         """Yield trials until the budget is spent. Making one takes time too, for a large program."""
-        return takewhile(lambda _: self.spent <= _BUDGET, trials)
+        return takewhile(lambda _: self.spent <= self._budget, trials)
 
     def _runs(self, side: Side) -> bool:
         """Return whether a variant runs on any clue. Once the budget is spent or one has hung, no more are tried."""
-        if self.spent > _BUDGET:
+        if side not in self._tried and self.spent > self._budget:
             return False
-        before = time.monotonic()
         try:
             runs = side.plain(self.clues)
         except GdbridgeError:
             return False
-        self.spent += np.inf if any(run.fatal for run in runs) else time.monotonic() - before
+        if side not in self._tried:
+            # The cost of a short trial is reckoned from the code, so that a busy machine finds the same causes.
+            lines = sum(source.text.count("\n") for source in {r.source for r in side.program.routines})
+            cost = _TRIAL + lines * _LINE + max(0, side.seconds - _BRIEF)
+            self.spent += np.inf if any(run.fatal for run in runs) else cost
+            self._tried.add(side)
         return any(not run.error for run in runs)
+
+    @cached_property
+    def _budget(self) -> float:
+        return max(_BUDGET, 3 * max(side.seconds for side in self.comparison.sides))
 
     def _same(self, one: Side, other: Side) -> Hypothesis:
         return Hypothesis.about(self.comparison, one, other, self.evidence)

@@ -31,6 +31,7 @@ CALL_LIMIT = 5_000_000  # numbers in the arguments of a call that is saved
 # With that: how many of a function's first calls are saved, how many are searched for arguments of a new kind, and
 # how many are saved in all. Beyond those, a call is saved each time that the count has grown by half.
 CALL_LIMITS = CALL_LIMIT, 8, 2000, 80
+_STATEMENT_SHARE = 0.1  # of a driver's time; a statement that is still making calls after that is passed over
 
 _has_octave = cache(install.is_present)
 
@@ -72,7 +73,10 @@ def execute(
             folder, staged = worker.staged((program, recorded, replace(recording, loops=()), supplied), make_stage)
             request: dict[str, wire.Items] = {_column_name(b): _items(b, batch, program) for b in calling.bindings}
             if calls:
-                request |= {"calls": [str(calls)], "call_limits": [np.array(CALL_LIMITS, float)]}
+                request |= {
+                    "calls": [str(calls)],
+                    "call_limits": [np.array([*CALL_LIMITS, timeout * _STATEMENT_SHARE])],
+                }
             if samples:
                 inputs = ([items[case % len(items)] for items in batch.values()] for case in range(count))
                 request["points"] = [sample_points(each) for each in inputs]

@@ -110,7 +110,7 @@ def free_cases(parameters: Sequence[str], options: Options, recorded: Sequence[C
         replace(
             case,
             inputs={n: v for n in parameters if (v := inputs.get(n, case.inputs.get(n))) is not None},
-            notes=_columns_taken(data),
+            notes=(*case.notes, *_columns_taken(data)),
         )
         for case in recorded or [Case("given", {})]
     ]

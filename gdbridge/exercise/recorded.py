@@ -26,7 +26,7 @@ from gdbridge.model.value import Formula, Opaque, Value, element_count, is_empty
 from gdbridge.options import Options
 
 SAMPLE_LIMIT = 8  # calls of one function that are compared
-TIME_SHARE = 1 / 3  # of the time limit, that a driver gets
+TIME_SHARE = 0.5  # of the time limit, that a driver gets
 
 
 @dataclass
@@ -36,6 +36,11 @@ class Calls:
     cases: dict[int, list[Case]] = field(default_factory=dict)  # under the names of that function's parameters
     unusable: dict[int, str] = field(default_factory=dict)  # why a call could not be kept
     failure: str = ""  # the driver's first error, or why it was stopped
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether the failure is that the driver, or one of its statements, ran out of time."""
+        return "was stopped" in self.failure or "was passed over" in self.failure
 
 
 def record(session: Session, driver: Program, name: str, watched: Sequence[Program], options: Options) -> Calls:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,8 +24,9 @@ from gdbridge.folders.project import Project, load_project, save_project
 from gdbridge.folders.rows import in_order, row_of
 from gdbridge.folders.trees import Tree, read_tree, read_trees
 from gdbridge.folders.work import Code, Compared, DriverTask, PairTask, Recorded, Work, stored
-from gdbridge.languages.drivers import driver_of, functions_called, is_main
+from gdbridge.languages.drivers import driver_of, functions_called, is_main, names_called
 from gdbridge.languages.library import Library
+from gdbridge.languages.outline import Routine
 from gdbridge.languages.program import Program
 from gdbridge.model.board import Board, DriverRun
 from gdbridge.model.result import Report
@@ -149,6 +151,7 @@ class Round:
         self._library, self._files = Library(files), course.folder / uuid.uuid4().hex
         self._files.write_bytes(pickle.dumps(files))
         self._calls: dict[Code, list[Path]] = defaultdict(list)
+        self._failed: dict[Path, str] = {}  # the drivers with an error of their own
         self.unusable: dict[str, str] = {}
         self.planned = {key: each for key, each in self.planned.items() if not self._is_only_a_driver(each)}
 
@@ -169,44 +172,49 @@ class Round:
             for code in _watched(each, self._course.saves):
                 wanted[code.path.resolve(), code.name].append((each.key, code))
         tasks = []
-        for path, driver in self._drivers():
-            found = [
-                pair for r in functions_called(driver) for pair in wanted.get((r.source.path.resolve(), r.name), ())
-            ]
-            if found or self._options.drivers:
-                tasks.append((DriverTask(path, tuple(dict.fromkeys(code for _, code in found)), self._files), [driver]))
+        for path, driver, called in self._drivers():
+            codes = (code for r in called for _, code in wanted.get((r.source.path.resolve(), r.name), ()))
+            if (watched := tuple(dict.fromkeys(codes))) or self._options.drivers:
+                tasks.append((DriverTask(path, watched, self._files), [driver]))
         runs = []
         for (task, _), answer in zip(
             tasks, self._course.answers(tasks, "running drivers", self._progress), strict=True
         ):
             answer = Recorded({}, {}, 0, answer) if isinstance(answer, str) else answer
-            runs.append(DriverRun(str(task.driver), answer.count, answer.failure))
+            runs.append(DriverRun(str(task.driver), answer.kept, answer.failure))
+            self._failed |= {task.driver.resolve(): answer.failure} if answer.is_at_fault else {}
             for code, file in answer.calls.items():
                 self._calls[code].append(file)
             for code, reason in answer.unusable.items():
                 self.unusable |= {key: reason for key, _ in wanted[code.path.resolve(), code.name]}
         return runs
 
-    def _drivers(self) -> Iterator[tuple[Path, Program]]:
+    @cached_property
+    def _paired_names(self) -> set[str]:
+        return {code.name for each in self.planned.values() for code in _watched(each, self._course.saves)}
+
+    def _drivers(self) -> Iterator[tuple[Path, Program, list[Routine]]]:
+        """Yield each file that may be a driver, as a script, with the functions that it may call."""
         for spec in self._options.drivers:
-            yield Path(spec), named_driver(spec, self._library)
+            yield Path(spec), (named := named_driver(spec, self._library)), functions_called(named)
         skipped = {each.reference.source.path for each in self.planned.values() if each.entry.skip and each.reference}
         for source in (s for tree in self.trees if tree and not self._options.drivers for s in tree.sources):
-            try:
-                if (
-                    source.path not in skipped
-                    and (driver := driver_of(source, self._library))
-                    and driver.helpers is not None
-                ):
-                    yield source.path, driver
-            except GdbridgeError:  # it uses a file that cannot be read, whose own row says so
-                continue
+            with suppress(GdbridgeError):  # it uses a file that cannot be read, whose own row says so
+                if source.path not in skipped and (driver := driver_of(source, self._library)):
+                    called, names = functions_called(driver), names_called(source)
+                    if names is None or any(r.name in names & self._paired_names for r in called):
+                        yield source.path, driver, called
 
     def compare(self, freeze_into: Path | None = None) -> Mapping[str, Compared | str]:
         """Return the answer for each row that has a candidate, or recorded calls."""
         tasks = []
+        known: dict[str, Compared | str] = {}
         for key, each in self.planned.items():
             candidate, entry = each.pairing.candidate, each.entry
+            scripts = (p.source.path.resolve() for p in (each.reference, candidate) if p and candidate and p.is_script)
+            if errors := [self._failed[path] for path in scripts if path in self._failed]:
+                known[key] = " ".join(errors)  # there is no need to wait for the other side
+                continue
             calls = tuple((code, file) for code in _watched(each, True) for file in self._calls[code])
             frozen = self.project.place(entry.frozen) if self.project and entry.frozen else None
             if not (reference := Code.of(each.reference) if each.reference else frozen) or not (
@@ -231,7 +239,7 @@ class Round:
             )
             tasks.append((task, [replace(p, library=self._library) for p in (each.reference, candidate) if p]))
         answers = self._course.answers(tasks, "comparing", self._progress)
-        return {task.key: answer for (task, _), answer in zip(tasks, answers, strict=True)}
+        return known | {task.key: answer for (task, _), answer in zip(tasks, answers, strict=True)}
 
     def notes(self) -> Iterator[str]:
         ours, theirs = self.trees

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -15,7 +14,6 @@ from gdbridge.languages.program import Program
 from gdbridge.model.correspondence import Pins
 from gdbridge.names import listed, match_names, plain, words_of
 
-_ALIKE = 0.45  # of two names, as difflib counts, below which no pair is proposed
 _SHORTEST_PART = 4  # letters
 
 
@@ -88,37 +86,27 @@ class Pairer:
         return [program for program, count in zip(found, shared, strict=True) if count == max(shared)]
 
     def proposal(self, key: str, reference: Program, taken: set[str]) -> Program | None:
-        """Return the function that is named most like one with no namesake, if it can take the same inputs."""
-        name, words = plain(reference.entry.name), _words([reference.entry.name])
-        related = [
-            program
-            for other, programs in self._functions.items()
-            for program in programs
-            if min(len(name), len(other)) >= _SHORTEST_PART
-            and (name in other or other in name or any(len(word) >= _SHORTEST_PART and word in other for word in words))
-        ]
+        """Return the function that is most like one with no namesake, by its name and those of its parameters.
 
-        def likeness(program: Program) -> float:
-            return SequenceMatcher(None, name, plain(program.entry.name)).ratio()
-
-        def rank(program: Program) -> tuple[float, ...]:
-            named = len(match_names(reference.parameters, program.parameters))
-            is_whole = len(program.entry.outputs) >= len(reference.entry.outputs)
-            near = len(_path_words(key) & _path_words(self.tree.key(program)))
-            return named, is_whole, self.tree.key(program) not in taken, round(likeness(program) + near / 10, 3)
-
-        able = [
-            p
-            for p in related
-            if likeness(p) >= _ALIKE
-            and fits(reference, p, Pins())
-            and bool(p.entry.outputs) == bool(reference.entry.outputs)
-        ]
-        return max(able, key=rank, default=None)
+        One name must hold the other, or else most of its words, and then the function must be nobody's partner.
+        """
+        name, words = plain(reference.entry.name), _words(reference.entry.name)
+        options = []
+        for other, programs in self._functions.items():
+            holds = min(len(name), len(other)) >= _SHORTEST_PART and (name in other or other in name)
+            for program in programs if holds or any(word in other for word in words) else ():
+                its, is_free = _words(program.entry.name), self.tree.key(program) not in taken
+                named = len(match_names(reference.parameters, program.parameters)) / max(len(reference.parameters), 1)
+                is_alike = holds or (is_free and 2 * len(words & its) >= min(len(words), len(its)) > 0)
+                if is_alike and 2 * named >= 1 and fits(reference, program, Pins()):
+                    is_whole = len(program.entry.outputs) >= len(reference.entry.outputs)
+                    near = len(_path_words(key) & _path_words(self.tree.key(program)))
+                    options.append(((named, is_whole, holds, near, is_free, len(words & its), -len(its)), program))
+        return max(options, key=lambda option: option[0])[1] if options else None
 
 
-def _words(names: Iterable[str]) -> set[str]:
-    return {word.lower() for name in names for word in words_of(name)}
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in words_of(name)}
 
 
 def _path_words(key: str) -> set[str]:

@@ -33,7 +33,9 @@ def row_of(planned: Planned, tree: Tree, answer: Compared | str, why_no_inputs: 
         return said("unsure", pairing.doubt, pairing.doubt + remedy)
     if pairing.proposed:
         row = replace(row, proposed=tree.key(pairing.proposed))
-        option = f"--map {shlex.quote(f'{planned.name}={row.proposed}')}"
+        name = pairing.proposed.entry.name
+        is_clear = sum(program.entry.name == name for program in tree.programs.values()) == 1
+        option = f"--map {shlex.quote(f'{planned.name}={name if is_clear else row.proposed}')}"
         return said(
             "unported",
             f"perhaps {option}",
@@ -47,7 +49,9 @@ def row_of(planned: Planned, tree: Tree, answer: Compared | str, why_no_inputs: 
         remedy = "Call it from a script or a test, or give it a case in the file that --save writes."
         return said("no-inputs", why_no_inputs, f"{why_no_inputs or 'No driver calls it'}. {remedy}")
     return _compared(
-        replace(row, cases=len(answer.results), lines=answer.lines), answer.results, planned.name
+        replace(row, cases=len(answer.results), lines=answer.lines, seconds=answer.seconds),
+        answer.results,
+        planned.name,
     ), answer.results
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import pickle
+import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 from gdbridge.comparing.coverage import lines_reached
 from gdbridge.comparing.jobs import all_finished, completed
-from gdbridge.comparing.recorded_cases import as_inputs, groups_of, named_driver
+from gdbridge.comparing.recorded_cases import as_cases, groups_of, named_driver
 from gdbridge.comparing.snapshots import frozen_file, recorded_runs
 from gdbridge.comparing.targets import Pair, lending_exercise, pair_of_programs
 from gdbridge.correspond.pins import read_pins
@@ -22,7 +23,7 @@ from gdbridge.execution.frozen import FrozenReference, load_frozen
 from gdbridge.execution.session import Session
 from gdbridge.execution.side import Side
 from gdbridge.exercise.cases import given_inputs
-from gdbridge.exercise.recorded import record, sample
+from gdbridge.exercise.recorded import record
 from gdbridge.files import files_read
 from gdbridge.folders.project import SavedCase, call_digest
 from gdbridge.languages.library import Library
@@ -61,8 +62,9 @@ class Recorded(NamedTuple):
 
     calls: Mapping[Code, Path]
     unusable: Mapping[Code, str]
-    count: int  # type: ignore[assignment]
+    kept: int
     failure: str
+    is_at_fault: bool = False  # it has failed by itself, and not for want of time
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class Compared(NamedTuple):
     lines: tuple[int, int] | None = None
     new_cases: Path | None = None
     frozen: Path | None = None
+    seconds: float = 0
 
 
 @dataclass
@@ -111,7 +114,10 @@ class Work:
         """Return a task's answer, or else its error."""
         try:
             with as_gdbridge_errors():
-                return self._record(task) if isinstance(task, DriverTask) else self._compare(task)
+                if isinstance(task, DriverTask):
+                    return self._record(task)
+                started = time.monotonic()
+                return self._compare(task)._replace(seconds=round(time.monotonic() - started, 3))
         except GdbridgeError as error:
             return str(error)
 
@@ -123,6 +129,7 @@ class Work:
             {task.watched[number]: reason for number, reason in calls.unusable.items()},
             sum(map(len, calls.cases.values())),
             calls.failure,
+            bool(calls.failure) and not calls.was_stopped,
         )
 
     def _stored(self, content: Any) -> Path:
@@ -162,11 +169,9 @@ class Work:
 
     def _new_cases(self, task: PairTask, reference: Program) -> list[Case]:
         side, names = Side(self.session, reference, task.options, ""), [*reference.parameters, *reference.globals]
-        pins, cases = read_pins((), (), task.options.map), []
-        for code, file in task.calls:
-            function = reference if code == task.reference else code.load("")
-            cases += as_inputs(sample(stored(file)), function, side, names, pins)
-        return [case for case in sample(cases) if call_digest(case) not in task.seen]
+        calls = ((reference if code == task.reference else code.load(""), stored(file)) for code, file in task.calls)
+        cases = as_cases(calls, side, names, read_pins((), (), task.options.map))
+        return [case for case in cases if call_digest(case) not in task.seen]
 
     def _frozen(self, task: PairTask, pairs: Sequence[Pair], sources: set[Path]) -> Path:
         """Return the file that holds a reference's frozen file, with all the cases that it would be compared on."""

@@ -91,8 +91,12 @@ def grade(
     grades[dust], allowed[dust] = Agreement.AGREES, gap[dust]
     if quantity.start is None and not quantity.is_exact:
         # A range that passes near 0, as np.arange makes it, keeps the last bits of its larger elements there.
-        is_last_bits = beyond & (gap <= np.minimum(MARGIN * EPSILON * _size(a), LOSSY * own))
+        is_last_bits = beyond & (gap <= np.minimum(max(MARGIN, a.size) * EPSILON * _size(a), LOSSY * own))
         grades[is_last_bits], allowed[is_last_bits] = Agreement.AGREES, gap[is_last_bits]
+        # A sum of the larger elements that should be 0 leaves about their last bit, which a nudge may merely scale.
+        last_bit = EPSILON * _size(a)
+        is_left_over = (np.maximum(own, gap) <= np.minimum(4 * last_bit, LOSSY)) & (gap >= SWAMPED * last_bit)
+        grades[is_left_over & (grades == Agreement.DIFFERS)] = Agreement.SWAMPED
 
     # Which side overflows first, and whether to Inf or NaN, is luck.
     lucky = _blown(a) & _blown(b) & ~np.isfinite(gap) & (a != -b)

@@ -38,6 +38,22 @@ def functions_called(driver: Program) -> list[Routine]:
     return [routine for file in files for routine in routines(file) if routine.name in names]
 
 
+def names_called(source: Source) -> set[str] | None:
+    """Return what an Octave file's first function calls in so many words, itself or through its local functions.
+
+    Return None for any other file. A function that only hands a handle on, as one that submits homework does, is not
+    run unasked.
+    """
+    if source.language != "octave" or holds_tests(source) or "\n%!" in source.text:
+        return None
+    local, found = {routine.name: routine for routine in routines(source)}, set()
+    pending = [] if "" in local else list(local)[:1]
+    for name in pending:
+        found |= s.names_in(*local[name].node.body)
+        pending += sorted(found & local.keys() - {*pending})
+    return found if pending else None
+
+
 def holds_tests(source: Source) -> bool:
     """Return whether a file's functions are tests, rather than a part of the course."""
     if source.language == "octave":

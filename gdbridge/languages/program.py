@@ -218,7 +218,9 @@ def _reachable_in_octave(entry: Routine, helpers: Mapping[str, Source]) -> list[
 def load(spec: str | Path, owner: str | None = None) -> list[Program]:
     """Return each way to enter a file: the function named, or else every function and the top-level code."""
     path, function = split_spec(spec)
-    return programs_in(read_source(path), owner or os.path.realpath(path), function)
+    if found := programs_in(read_source(path), owner or os.path.realpath(path), function):
+        return found
+    raise GdbridgeError(f"{path} holds no function, method or script to run.")
 
 
 def programs_in(source: Source, owner: str, function: str | None = None) -> list[Program]:
@@ -230,8 +232,6 @@ def programs_in(source: Source, owner: str, function: str | None = None) -> list
         found = found if re.search(r"^\s*1\s*;", source.text, re.M) else found[:1]  # the others are local
     found = _with_parts(found, other_parts(source))
     found = found if function else [routine for routine in found if _is_way_in(routine, found)]
-    if not found:
-        raise GdbridgeError(f"{path} holds no function, method or script to run.")
     if function:
         parts = [_named(found, name, source) for name in function.split("+")]
         if len(parts) > 1 and source.language != "python":

@@ -23,6 +23,7 @@ class Row:
     remark: str = ""  # a few words on why
     cases: int = 0
     lines: tuple[int, int] | None = None  # the statements of both sides that the cases reach, and all of them
+    seconds: float = 0
     if_accepted: tuple[str, ...] = ()  # conventions
     if_mapped: tuple[str, ...] = ()  # as --map takes them
     proposed: str | None = None  # the likeliest candidate for a function that has none

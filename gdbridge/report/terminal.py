@@ -12,7 +12,7 @@ from gdbridge.model.board import Board
 from gdbridge.model.result import Report, Result
 from gdbridge.model.value import Value
 from gdbridge.printable import printable
-from gdbridge.report.board import COLOURS, Line, board_lines, driver_lines, explained
+from gdbridge.report.board import COLOURS, Line, board_lines, driver_lines, explained, short_name
 from gdbridge.report.layout import FAILURE_LIMIT, Cell, Group, Table, groups, output_table, step_table
 from gdbridge.report.links import link_lines
 from gdbridge.report.parting import parting_text
@@ -65,11 +65,15 @@ class _TextReport:
     def course(self, report: Report, board: Board) -> Iterator[Line]:
         """Yield the findings of the root causes, then the drivers, and last the board, which stays in sight."""
         for group in explained(report)[:FAILURE_LIMIT]:
-            yield [(f"{group.verdict:7}", COLOURS[group.verdict]), (f"{group.name}  ", ""), (group.headline, "dim")]
+            yield [
+                (f"{group.verdict:7}", COLOURS[group.verdict]),
+                (f"{short_name(group.name)}  ", ""),
+                (group.headline, "dim"),
+            ]
             first = Group(group.name, [r for r in group.results if r.verdict in (group.verdict, "match")])
             yield from ([("  ", ""), *line] for line in self.details(first, alone=False, limit=1))
             yield []
-        for text in (*driver_lines(board), *board.notes):
+        for text in (*driver_lines(board, self.width), *board.notes):
             yield from self.prose(text, "dim")
         yield from [[]] * bool(board.drivers or board.notes)
         yield from board_lines(board, self.width)

@@ -19,7 +19,7 @@ def call_edits(source: Source, watched: Sequence[Routine], is_driver: bool) -> I
     for routine in (routine for routine in found if is_driver and _is_part_of_driver(routine)):
         for node in statements_of(routine):
             if isinstance(node, s.Evaluation) or (isinstance(node, s.Block) and node.keyword != "arguments"):
-                yield Edit(node.start, node.start, "try, ")
+                yield Edit(node.start, node.start, "try, gdbridge_watch('next'); ")
                 yield Edit(node.end, node.end, "; catch gdbridge_error, gdbridge_watch('failed', gdbridge_error); end")
 
 

@@ -7,6 +7,7 @@ and the course's functions that it calls, names of their own, so that it runs wh
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,7 @@ class _Closure:
         self.definitions: dict[s.Function, str] = {}
         self.settings: list[str] = []
         self.shown: list[str] = []
+        self._numbers = count()
         self._names: dict[s.Function, str] = {}
 
     def expression(self, record: Mapping[str, Any]) -> str:
@@ -63,7 +65,7 @@ class _Closure:
         text = self._spelled(value)
         if isinstance(value, np.ndarray) and value.size == 1:
             return text if re.fullmatch(r"[\d.]+", text) else f"({text})"
-        own = f"{_OWN}{len(self.settings)}_{name}"
+        own = f"{_OWN}{next(self._numbers)}_{name}"
         self.settings.append(f"{own} = {text};")
         self.shown.append(f"{name} = {text}" if len(text) < 80 else f"{name} is as in the driver")
         return own
@@ -99,11 +101,13 @@ class _Closure:
 
     def _defined(self, source: Source, function: s.Function, frame: Mapping[str, Value]) -> str:
         if function not in self._names:
-            name = self._names[function] = f"{_OWN}{len(self._names)}_{function.name}"
+            name = self._names[function] = f"{_OWN}{next(self._numbers)}_{function.name}"
             used = _names_used(function.body) - s.names_in(*function.parameters, *function.outputs)
             # A nested function sees the variables of the one around it.
             shared = sorted(used & frame.keys()) if function not in parse(source.text).body else []
-            start = "".join(f"; {each} = {self._spelled(frame[each])}" for each in shared) + ";" * bool(shared)
+            outside, self.settings = self.settings, []
+            values = [f"{each} = {self._spelled(frame[each])};" for each in shared]
+            start, self.settings = " ".join([";", *self.settings, *values]) * bool(shared), outside
             others = self._functions(used - set(shared), source, frame)
             self.definitions[function] = definition(source, function, name, others, start)
         return self._names[function]

@@ -43,6 +43,6 @@ def _going_on(body: list[ast.stmt]) -> list[ast.stmt]:
             node.body = _going_on(node.body)
         elif not (isinstance(node, ast.Global | ast.Nonlocal) or getattr(node, "module", "") == "__future__"):
             guarded = statement_at("try: pass\nexcept BaseException: __gdbridge__.driving.failed()", node)
-            guarded.body, node = [node], guarded  # type: ignore[attr-defined]
+            guarded.body, node = [statement_at("__gdbridge__.driving.next()", node), node], guarded  # type: ignore[attr-defined]
         found.append(node)
     return found

@@ -3,9 +3,10 @@ function wanted = gdbridge_watch(number, given, outer)
   %   gdbridge_watch ('start', FOLDER, LIMITS)
   %   WANTED = gdbridge_watch (NUMBER)         count a call of this function; are its arguments of interest?
   %   gdbridge_watch (NUMBER, GIVEN, OUTER)    its arguments, and the names of its globals
-  %   gdbridge_watch ('failed', ERROR)         a statement of the driver has failed
+  %   gdbridge_watch ('next')                  a statement of the driver starts
+  %   gdbridge_watch ('failed', ERROR)         it has failed
   %   gdbridge_watch ('finish')                raise the first such error
-  persistent folder limits counts due kinds numbers failure;
+  persistent folder limits counts due kinds numbers failure since;
   if ischar(number)
     mlock();  % outlives a `clear all` in the user's code
     if strcmp(number, 'start')
@@ -14,6 +15,9 @@ function wanted = gdbridge_watch(number, given, outer)
       counts = due = numbers = [];
       kinds = {};
       failure = [];
+      since = time();
+    elseif strcmp(number, 'next')
+      since = time();
     elseif strcmp(number, 'failed') && isempty(failure)
       failure = struct('message', given.message, 'identifier', 'gdbridge:driver', 'stack', given.stack);
     elseif strcmp(number, 'finish') && ~isempty(failure)
@@ -23,6 +27,9 @@ function wanted = gdbridge_watch(number, given, outer)
     if number > numel(counts)
       counts(number) = due(number) = numbers(number) = 0;
       kinds{number} = {};
+    end
+    if time() - since > limits(5)
+      error('this statement took over %.3g s, and was passed over', limits(5));
     end
     counts(number) += 1;
     wanted = counts(number) <= limits(3) || counts(number) >= due(number);
@@ -46,8 +53,8 @@ function count = save_call(file, given, outer, limit)
   end
   call = [];
   if sizeof(given) <= 8 * limit
-    given = cellfun(@(value) described(value, 0), given, 'UniformOutput', false);
-    call = struct('given', {given}, 'named', described(shared, 0));
+    given = cellfun(@(value) described(value, 0, false), given, 'UniformOutput', false);
+    call = struct('given', {given}, 'named', described(shared, 0, false));
   end
   [heads, data] = gdbridge_encode({call}, true, 0, true);
   fid = fopen(file, 'w');
@@ -59,7 +66,7 @@ function gdbridge_value = global_value(gdbridge_name)
   eval(sprintf('global %s; gdbridge_value = %s;', gdbridge_name, gdbridge_name));
 end
 
-function value = described(value, depth)
+function value = described(value, depth, in_frame)
   % The value with a struct in place of each function in it: its text, and the variables that it has captured.
   if isa(value, 'inline')
     value = str2func(['@(', strjoin(argnames(value)', ', '), ') ', formula(value)]);
@@ -67,19 +74,19 @@ function value = described(value, depth)
   if depth > 12
     return
   elseif iscell(value)
-    value = cellfun(@(entry) described(entry, depth + 1), value, 'UniformOutput', false);
+    value = cellfun(@(entry) described(entry, depth + 1, in_frame), value, 'UniformOutput', false);
   elseif isstruct(value) && numfields(value)
-    value = cell2struct(described(struct2cell(value), depth), fieldnames(value), 1);
+    value = cell2struct(described(struct2cell(value), depth, in_frame), fieldnames(value), 1);
   elseif is_function_handle(value)
     facts = functions(value);
     captured = struct();
     if isfield(facts, 'workspace')
       for k = numel(facts.workspace):-1:1
-        % A frame that is shared with nested functions may hold this very handle.
+        % The frame that nested functions share may hold this very handle, so frames are not followed further.
         is_frame = k > 1 || strcmp(facts.type, 'nested');
         for [entry, name] = facts.workspace{k}
-          if ~(is_frame && depth > 0 && (is_function_handle(entry) || iscell(entry) || isstruct(entry)))
-            captured.(name) = described(entry, depth + 1);
+          if ~(is_frame && in_frame && (is_function_handle(entry) || iscell(entry) || isstruct(entry)))
+            captured.(name) = described(entry, depth + 1, in_frame || is_frame);
           end
         end
       end

@@ -7,6 +7,7 @@ import functools
 import inspect
 import os
 import sys
+import time
 from collections.abc import Callable, Mapping
 from itertools import chain, product
 from types import FunctionType, ModuleType
@@ -30,15 +31,18 @@ class Driving:
         self._failure: BaseException | None = None
         self._fixtures: dict[str, Any] = {}
         self.pytest = _Pytest()
+        self._since = time.monotonic()
 
     def watched(self, number: int) -> Callable[[Any], Any]:
         """Return a decorator that saves a sample of a function's calls."""
-        size_limit, first, searched, most = self._limits
+        size_limit, first, searched, most, seconds = self._limits
         kinds: list[Any] = []
         count = due = numbers = 0
 
         def note(given: tuple[Any, ...], named: dict[str, Any]) -> None:
             nonlocal count, due, numbers
+            if time.monotonic() - self._since > seconds:
+                raise TimeoutError(f"this statement took over {seconds:.3g} s, and was passed over")
             count += 1
             is_due = count <= first or count >= due
             if (is_due or count <= searched) and len(kinds) < most and numbers < 2 * size_limit:
@@ -61,6 +65,10 @@ class Driving:
             return noting
 
         return decorate
+
+    def next(self) -> None:
+        """Note that a statement of the driver starts."""
+        self._since = time.monotonic()
 
     def failed(self) -> None:
         """Note the error that is being handled. A driver that ends with `exit` has not failed."""
