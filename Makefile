@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache
 
 bench: setup .venv/installed-dev
-	for name in speed quality_cost notes grade explore; do $(BIN)/python benchmarks/$$name.py || exit 1; done
+	for name in speed course quality_cost notes grade explore; do $(BIN)/python benchmarks/$$name.py || exit 1; done
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("gdbridge needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -13,7 +13,7 @@ from gdbridge.judge.quantities import Key, Quantity, output_quantities, repeats,
 from gdbridge.judge.rounding import Agreement, Noise
 from gdbridge.model.check import Check, Difference
 from gdbridge.model.correspondence import Correspondence
-from gdbridge.model.result import PROPOSAL, Result, Steps
+from gdbridge.model.result import PROPOSAL, PROPOSED_MAPS, Result, Steps
 from gdbridge.model.run import Run, Series
 from gdbridge.model.value import Array
 
@@ -178,7 +178,7 @@ class CaseComparison:
             elif not grades.any():
                 yield Check(quantity.name, "agrees")
         if self.correspondence.is_provisional:
-            subject = "proposed maps" if self.correspondence.guesses else PROPOSAL
+            subject = PROPOSED_MAPS if self.correspondence.guesses else PROPOSAL
             yield Check(subject, "undecided", wording.proposal(self.correspondence, self.labels))
 
     def result(self, name: str) -> Result:

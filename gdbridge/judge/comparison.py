@@ -134,7 +134,8 @@ def linked(
     if not link.correspondence.is_provisional:
         return comparison
     proposed = _completed(link, cases, inputs)
-    if not _fails(proposed):
+    # A convention under which a result can no longer be compared explains nothing.
+    if not _fails(proposed) and (link.agreeing > accepted.agreeing or link.agreeing == 1):
         return proposed
     if link.agreeing > accepted.agreeing:  # a real mistake may hide behind a convention
         return comparison.with_note(proposal(link.correspondence, comparison.labels, in_part=True))

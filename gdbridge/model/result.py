@@ -14,6 +14,7 @@ from gdbridge.model.value import Array, Value
 
 SIDES = ("reference", "candidate")
 PROPOSAL = "proposed conventions"  # the subject of the check that stays undecided until they are accepted
+PROPOSED_MAPS = "proposed maps"  # likewise, if there are maps among them
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,8 @@ class Result:
     @property
     def if_accepted(self) -> tuple[str, ...]:
         """The conventions that would make this a match."""
-        return self.correspondence.proposed if self.correspondence and self.awaits_word else ()
+        links = self.correspondence
+        return links.proposed if links and self.awaits_word and not links.guesses else ()
 
     @property
     def is_swamped(self) -> bool:
@@ -152,7 +154,7 @@ class Result:
     @property
     def awaits_word(self) -> bool:
         """Whether it would be a match, if a person accepted the conventions and maps that it rests on."""
-        others = [check for check in self.checks if check.subject != PROPOSAL]
+        others = [check for check in self.checks if check.subject not in (PROPOSAL, PROPOSED_MAPS)]
         return bool(self.correspondence and self.correspondence.is_provisional and verdict_of(others) == "match")
 
     def with_check(self, check: Check) -> "Result":
