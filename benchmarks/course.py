@@ -36,7 +36,8 @@ KINDS = [
     ),
     (
         "function y = NAME(f, y, h, steps)\n  for k = 1:steps\n    y = y + h / K * f(y + h / 2 * f(y));\n  end\nend\n",
-        "def NAME(f, y, h, steps):\n    for _ in range(steps):\n        y = y + h / K * f(y + h / 2 * f(y))\n    return y\n",
+        "def NAME(f, y, h, steps):\n    for _ in range(steps):\n"
+        "        y = y + h / K * f(y + h / 2 * f(y))\n    return y\n",
         {"f": "@(y) y .* (1 - y)", "y": "0.2", "h": "0.1", "steps": "20"},
     ),
 ]

@@ -45,3 +45,12 @@ def edited(text, old, new):
 
 def causes(report):
     return {cause.id for result in report.results for cause in result.causes}
+
+
+def labels(report):
+    """Each row's label on a board, by its function's name or its script's file."""
+    return {row.reference.rpartition(":")[2]: row.label for row in report.board.rows}
+
+
+def row_named(report, name):
+    return next(row for row in report.board.rows if row.reference.endswith(name))

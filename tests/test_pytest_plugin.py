@@ -88,7 +88,7 @@ def test_collecting_needs_no_octave_and_reports_a_broken_file(run_pytest, write,
     write("broken.toml", 'octave = "half.m"\n')
     output = run_pytest("--gdbridge", "--collect-only")
     assert "6 tests collected, 1 error" in output
-    assert "the key python is missing" in output
+    assert "the key cases is missing" in output
 
 
 def test_assert_match_fails_with_the_report(write):

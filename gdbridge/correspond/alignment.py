@@ -158,7 +158,8 @@ class _Walk:
 
     def _functions(self, name: str, pattern: str, a: Sampled, b: Sampled) -> Iterator[Numbers | Other]:
         tables = [_sample_table(each) for each in (a, b)]
-        if tables[0] is None or tables[1] is None or not np.array_equal(a.points, b.points):
+        # The points follow from the inputs, so those of a rerun that measures rounding have moved a little.
+        if tables[0] is None or tables[1] is None or a.points.shape != b.points.shape:
             failure = (a if tables[0] is None else b).failure
             why = f"The first call that fails gives: {' '.join(failure.split()).rstrip('.')}." * bool(failure)
             unusable = Opaque("a function that gives no numbers of one size for a number", why)

@@ -246,6 +246,8 @@ class Linker:
             trial = self._trial(turn, current, calling)
             if any(run.fatal for run in trial.plain(cases)):
                 break
+            if sum(map(_returns_failing, trial.plain(cases))) > sum(map(_returns_failing, current.plain(cases))):
+                continue  # a function that can no longer be compared agrees with nothing
             trial_score = score(trial)
             failing += [trial] * (not calling.conventions)
             if trial_score > best_score:

@@ -48,7 +48,7 @@ def find_causes(
     elif len(results) < _ENOUGH and 0 < small.size <= _LARGE and not is_slow:
         # One case can be mended by luck, but a lucky repair breaks nearby cases that were right.
         fixed = [name for name, kind in comparison.kinds.items() if kind == "count"]
-        nearby = varied_cases(small, _ENOUGH, 0, kept_by_default(small, fixed))
+        nearby = varied_cases(small, _ENOUGH, 0, [own - {"order"} for own in kept_by_default(small, fixed)])
         evidence += (
             [near for near, same in zip(nearby, unchanged.holds(nearby, PROOF), strict=True) if same] if nearby else []
         )

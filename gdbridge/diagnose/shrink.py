@@ -10,7 +10,8 @@ from gdbridge.diagnose.proof import VISIBLE, Diagnosis, Hypothesis
 from gdbridge.exercise.generate import significant
 from gdbridge.judge.comparison import Comparison
 from gdbridge.model.case import Case
-from gdbridge.model.value import element_count, floats_in
+from gdbridge.model.run import Run
+from gdbridge.model.value import Sampled, element_count, floats_in
 
 _Move: TypeAlias = Callable[[Case], list[Case]]  # simpler cases, the simplest first
 _BY_HAND = 60  # numbers
@@ -20,6 +21,7 @@ def shrink(comparison: Comparison, case: Case, diagnosis: Diagnosis) -> Case:
     """Return the simplest case found that fails for the same causes. Each kind of move costs one batch."""
     reference, candidate = (side.variant() for side in comparison.sides)
     errs = bool(comparison.candidate.plain([case])[0].error)
+    was_finite = _is_finite(comparison.candidate.plain([case])[0])  # a new NaN would be another failure
     for move in _moves(comparison, case):
         if not (options := move(case)):
             continue
@@ -31,11 +33,16 @@ def shrink(comparison: Comparison, case: Case, diagnosis: Diagnosis) -> Case:
             diagnosis.covers(options),
         )
         for i, (a, b) in enumerate(runs):
-            sound = not a.error and all(np.isfinite(value).all() for value in floats_in(a.outputs))
+            sound = not a.error and _is_finite(a) and (_is_finite(b) or not was_finite)
             if sound and bool(b.error) == errs and not same[i] and covered[i]:
                 case = options[i]
                 break
     return case
+
+
+def _is_finite(run: Run) -> bool:
+    values = tuple(value.values if isinstance(value, Sampled) else value for value in run.outputs.values())
+    return all(np.isfinite(array).all() for array in floats_in(values))
 
 
 def _moves(comparison: Comparison, start: Case) -> Iterator[_Move]:

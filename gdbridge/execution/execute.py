@@ -28,8 +28,9 @@ from gdbridge.model.correspondence import Binding, Calling
 from gdbridge.model.value import Array, Formula, Value
 
 CALL_LIMIT = 5_000_000  # numbers in the arguments of a call that is saved
-# With that: how many of a function's first calls are saved, how many are searched for arguments of a new kind, and
-# how many are saved in all. Beyond those, a call is saved each time that the count has grown by half.
+# With that: how many of a function's first calls are saved, how many of those that one statement makes are searched for
+# arguments of a new kind, and how many are saved in all. Each statement's first call is saved too, and so is one each
+# time that the count has grown by half.
 CALL_LIMITS = CALL_LIMIT, 8, 2000, 80
 _STATEMENT_SHARE = 0.1  # of a driver's time; a statement that is still making calls after that is passed over
 

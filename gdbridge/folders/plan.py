@@ -77,8 +77,8 @@ def _without_code(row: Planned, ours: Tree | None, project: Project | None, pair
             return replace(row, pairing=_pairing(row, load_frozen(project.place(row.entry.frozen)), pairer))
         except GdbridgeError as error:
             return replace(row, pairing=Pairing(error=str(error)))
-    if ours is None:
-        return replace(row, pairing=Pairing(doubt="It had no inputs, or no port, when the course was frozen."))
+    if ours is None:  # it had no inputs when the course was frozen
+        return replace(row, pairing=Pairing(pairer.tree.programs.get(row.entry.candidate or "")))
     gone = f"{ours.root} no longer has {row.key}. Put it back, or take it out of {project and project.path}."
     return replace(row, pairing=Pairing(error=ours.broken.get(row.key.partition(":")[0], (gone,))[0]))
 

@@ -134,8 +134,7 @@ def linked(
     if not link.correspondence.is_provisional:
         return comparison
     proposed = _completed(link, cases, inputs)
-    # A convention under which a result can no longer be compared explains nothing.
-    if not _fails(proposed) and (link.agreeing > accepted.agreeing or link.agreeing == 1):
+    if not _fails(proposed):
         return proposed
     if link.agreeing > accepted.agreeing:  # a real mistake may hide behind a convention
         return comparison.with_note(proposal(link.correspondence, comparison.labels, in_part=True))

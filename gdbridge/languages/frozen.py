@@ -39,6 +39,10 @@ class FrozenProgram(Program):
         )
 
     @property
+    def is_first_in_file(self) -> bool:
+        return not self.is_script
+
+    @property
     def helpers(self) -> dict[str, Source]:
         return {}
 

@@ -260,3 +260,14 @@ def test_a_vector_that_a_loop_fills_in_is_no_history(compared, part):
     reference = function("x = work(L, b)", "for i = 1:3\n x(i, 1) = 0; x(i) = (b(i) - L(i, 1:i) * x) / L(i, i);\nend")
     port, inputs = python("L, b", f"return np.linalg.solve(L, b){part}"), {"L": "[2 0 0; 1 3 0; 1 1 7]", "b": [1, 2, 4]}
     assert compared(reference, port, inputs, accept=["history-start", "history-last"]).verdict == "differ"
+
+
+def test_two_ends_that_a_port_takes_as_one_span_are_proposed_as_a_map(compared):
+    sides = (
+        "function y = work(a, b, c)\n  y = c * (b - a);\nend\n",
+        "def work(span, c):\n    return c * (span[1] - span[0])\n",
+    )
+    inputs = {"a": 0.5, "b": 2.25, "c": 3.5}
+    [proposed] = compared(*sides, inputs).results
+    assert proposed.verdict == "unsure" and "add --map '[a b]=span'" in proposed.message
+    assert compared(*sides, inputs, map=["[a b]=span"]).verdict == "match"

@@ -213,3 +213,24 @@ def test_a_range_that_passes_near_zero(compared, step, verdict):
         {"a": 0.32},
     )
     assert report.verdict == verdict
+
+
+def test_a_long_range_may_drift_by_a_last_bit_at_each_element(compared):
+    ours = "function x = work(a, b)\n  x = (a:0.05:b)';\nend\n"
+    theirs = "import numpy as np\n\ndef work(a, b):\n    return np.arange(a, b, 0.05)\n"
+    assert compared(ours, theirs, {"a": -63.058829452570066, "b": 62.49218733199513}).verdict == "match"
+
+
+def test_what_is_left_of_a_sum_of_an_arrays_large_elements_is_no_difference(compared):
+    ours = "function y = work(s)\n  v = [1000.1 0.7 -1000.8];\n  y = s * [v, sum(v)];\nend\n"
+    theirs = "import numpy as np\n\ndef work(s):\n    v = [1000.1, 0.7, -1000.8]\n"
+    theirs += "    return s * np.array([*v, v[0] + v[2] + v[1]])\n"
+    assert compared(ours, theirs, {"s": 1.3}).verdict == "unsure"
+
+
+def test_the_rounding_of_a_returned_function_is_measured(compared):
+    ours = "function d = work(h, c)\n  d = @(x) (exp(c + x + h) - exp(c + x - h)) / (2 * h);\nend\n"
+    theirs = "import numpy as np\n\ndef work(h, c):\n    return lambda x: np.exp(c + x) * np.sinh(h) / h * FACTOR\n"
+    inputs = {"h": 1e-6, "c": 0.7}
+    assert compared(ours, theirs.replace("FACTOR", "1"), inputs).verdict == "match"
+    assert compared(ours, theirs.replace("FACTOR", "1.00001"), inputs).verdict == "differ"

@@ -46,7 +46,7 @@ def test_a_format_1_exercise_runs_by_file_and_by_folder(halving):
 @pytest.mark.parametrize(
     ("old", "new", "says"),
     [
-        ('octave = "halve.m"', "", "the key octave is missing"),
+        ('octave = "halve.m"\npython = "halve.py"', "", "the key octave or python is missing"),
         ("steps =", "step =", "the key step is unknown. Did you mean steps"),
         ("range = [1, 9]", 'range = "wide"', "inputs.x.range is 'wide'; it should be a valid"),
         ("range = [1, 9]", "range = [9, 1]", r"inputs.x.range should be \[low, high\]"),

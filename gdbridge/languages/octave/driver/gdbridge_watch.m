@@ -6,18 +6,19 @@ function wanted = gdbridge_watch(number, given, outer)
   %   gdbridge_watch ('next')                  a statement of the driver starts
   %   gdbridge_watch ('failed', ERROR)         it has failed
   %   gdbridge_watch ('finish')                raise the first such error
-  persistent folder limits counts due kinds numbers failure since;
+  persistent folder limits counts recent due kinds numbers failure since;
   if ischar(number)
     mlock();  % outlives a `clear all` in the user's code
     if strcmp(number, 'start')
       folder = given;
       limits = outer;
-      counts = due = numbers = [];
+      counts = recent = due = numbers = [];
       kinds = {};
       failure = [];
       since = time();
     elseif strcmp(number, 'next')
       since = time();
+      recent(:) = 0;
     elseif strcmp(number, 'failed') && isempty(failure)
       failure = struct('message', given.message, 'identifier', 'gdbridge:driver', 'stack', given.stack);
     elseif strcmp(number, 'finish') && ~isempty(failure)
@@ -25,19 +26,20 @@ function wanted = gdbridge_watch(number, given, outer)
     end
   elseif nargin == 1
     if number > numel(counts)
-      counts(number) = due(number) = numbers(number) = 0;
+      counts(number) = recent(number) = due(number) = numbers(number) = 0;
       kinds{number} = {};
     end
     if time() - since > limits(5)
       error('this statement took over %.3g s, and was passed over', limits(5));
     end
     counts(number) += 1;
-    wanted = counts(number) <= limits(3) || counts(number) >= due(number);
+    recent(number) += 1;
+    wanted = recent(number) <= limits(3) || counts(number) >= due(number);
   else
     plain = cellfun('isclass', given, 'double') & cellfun('prodofsize', given) == 1;
     words = cellfun('isclass', given, 'char') & cellfun('size', given, 1) == 1;
     kind = sprintf('%d ', cellfun('size', given, 1), cellfun('size', given, 2), sign([given{plain}]), given{words});
-    is_due = counts(number) <= limits(2) || counts(number) >= due(number);
+    is_due = counts(number) <= limits(2) || recent(number) == 1 || counts(number) >= due(number);
     if (is_due || ~any(strcmp(kind, kinds{number}))) && numel(kinds{number}) < limits(4) && numbers(number) < 2 * limits(1)
       kinds{number}{end + 1} = kind;
       due(number) = merge(is_due, 1.5 * counts(number), due(number));

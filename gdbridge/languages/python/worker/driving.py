@@ -8,6 +8,7 @@ import inspect
 import os
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping
 from itertools import chain, product
 from types import FunctionType, ModuleType
@@ -30,6 +31,7 @@ class Driving:
         self._folder, self._limits = folder, limits
         self._failure: BaseException | None = None
         self._fixtures: dict[str, Any] = {}
+        self._recent: Counter[int] = Counter()  # the calls of each function that this statement has made
         self.pytest = _Pytest()
         self._since = time.monotonic()
 
@@ -44,8 +46,9 @@ class Driving:
             if time.monotonic() - self._since > seconds:
                 raise TimeoutError(f"this statement took over {seconds:.3g} s, and was passed over")
             count += 1
-            is_due = count <= first or count >= due
-            if (is_due or count <= searched) and len(kinds) < most and numbers < 2 * size_limit:
+            self._recent[number] += 1
+            is_due = count <= first or self._recent[number] == 1 or count >= due
+            if (is_due or self._recent[number] <= searched) and len(kinds) < most and numbers < 2 * size_limit:
                 kind = [*map(_kind, given), *named, *map(_kind, named.values())]
                 if is_due or kind not in kinds:
                     kinds.append(kind)
@@ -68,6 +71,7 @@ class Driving:
 
     def next(self) -> None:
         """Note that a statement of the driver starts."""
+        self._recent.clear()
         self._since = time.monotonic()
 
     def failed(self) -> None:

@@ -1,0 +1,3 @@
+function x = newtonStep(x, y, slope)
+  x = x - y / slope;
+end

@@ -1,0 +1,4 @@
+function count = outlierCount(v, limit)
+  z = zScores(v);
+  count = sum(abs(z) > limit);
+end

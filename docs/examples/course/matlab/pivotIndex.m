@@ -1,0 +1,3 @@
+function p = pivotIndex(column)
+  [~, p] = max(abs(column));
+end

@@ -1,0 +1,3 @@
+function z = zScores(v)
+  z = (v - mean(v)) / std(v);
+end
