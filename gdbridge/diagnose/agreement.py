@@ -107,14 +107,10 @@ class Agreement:
                 found |= telling(o.value for o in facts.operands if o.name in right and o.is_used and not o.is_picked)
         return found
 
-    @np.errstate(all="ignore")
     def is_multiple(self, event: Event) -> bool:
         """Return whether an event's array is a multiple of one that the other side has. A later line may scale it."""
         ours = [value for value in self.facts[event].values if len(telling([value])) > 1]
-        return any(self._direction(a) == self._direction(b) for a in ours[:1] for b in self.other.trace.like(a))
-
-    def _direction(self, value: Array) -> Key:
-        return self.key(value / value.flat[np.abs(value).argmax()])
+        return any(self.other.trace.has_multiple_of(value) for value in ours[:1])
 
     def is_stray(self, event: Event) -> bool:
         """Return whether an event puts numbers together as the other side never does."""
@@ -130,9 +126,7 @@ class Agreement:
 
     def is_had(self, event: Event) -> bool:
         """Return whether the other side has each of an event's values somewhere, be it by chance."""
-        return all(
-            self.key(value) in map(self.other.key, self.other.trace.like(value)) for value in self.facts[event].values
-        )
+        return all(map(self.other.trace.has, self.facts[event].values))
 
     def has_same_operands(self, own: Event, other: Event) -> bool:
         ours, theirs = (

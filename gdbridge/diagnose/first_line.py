@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from gdbridge.diagnose.agreement import Sameness
+from gdbridge.diagnose.alternatives import alternatives, is_copy, unchecked
 from gdbridge.diagnose.fingerprints import is_telling
 from gdbridge.diagnose.search import Search, computed
 from gdbridge.execution.events import Event
 
-_ALTERNATIVE_LIMIT = 3
 _NOISE, _JUMP = 1e-5, 1e3  # relative gaps that magnified rounding can leave, and how much wider a sudden one is
 
 
@@ -20,63 +20,47 @@ class FirstLine(NamedTuple):
 
 def first_line(search: Search) -> FirstLine:
     found, passed_over = _past_noise(search, sorted(search.wrong, key=search.wrong.__getitem__)), []
+    # Room that is too large or too small does not make two numbers differ.
+    found = [event for event in found if not (search.goal.has_numbers and search.side.facts[event].is_room)]
     while len(found) > 1 and _may_be_right(search, found[0], found[1]):
         passed_over.append(found.pop(0))
     while len(found) > 1 and _is_first_step(search, found[0], found[1]):
         del found[0]
-    # With no loop or branch around it, the statement that gives the result is at fault if no other is.
-    straight = [event for event in search.endings if len(search.endings) == 1 and not any(event.controls)]
-    event = _wrong_return(search) or next(iter(found + straight), None)
-    while event and _is_copy(event) and (earlier := _unchecked(search, event)):
+    found = _inside_loop(search, found[0]) + found if found else found
+    event = _wrong_return(search, next(iter(found), None)) or next(iter(found), None) or _last_resort(search)
+    event = (event and _drifting_counter(search, event)) or event
+    while event and is_copy(event) and (earlier := unchecked(search, event)):
         event = earlier[0]
     if event is None:
         return FirstLine(None, [])
-    others = (
-        *_unchecked(search, event),
-        *passed_over,
-        *_unmatched_control(search, event),
-        *_next_suspect(search, event, found),
-    )
-    also = {each.statement.line: each for each in others if each.statement.line != event.statement.line}
-    return FirstLine(event, sorted(also.values(), key=lambda each: each.time)[:_ALTERNATIVE_LIMIT])
+    return FirstLine(event, alternatives(search, event, found, passed_over))
 
 
-def _unmatched_control(search: Search, event: Event) -> list[Event]:
-    """Return the innermost loop or test around an event that the other side has nothing like, if it may matter."""
-    side = search.side
-    other = side.equivalent(event)
-    if other and side.has_same_operands(event, other):
+def _inside_loop(search: Search, header: Event) -> list[Event]:
+    """Return an event that is wrong whatever the length of its loop: it reads only inputs, in a pass that both make."""
+    side, other = search.side, search.side.counterparts.get(header)
+    if header.statement.kind != "for" or not other:
         return []
-    around = [each for each in event.controls if each.statement.kind in ("for", "test") and each.call is event.call]
-    theirs = (side.counterparts.get(each) for each in around)
-    return [
-        a
-        for a, b in zip(around, theirs, strict=True)
-        if b is None or (a.statement.kind == "for" and a.result.tolist() != b.result.tolist())
-    ][:1]
-
-
-def _next_suspect(search: Search, event: Event, found: list[Event]) -> list[Event]:
-    """Return the next wrong event, if the first may be only another way to the same end."""
-    side = search.side
-    other = side.equivalent(event)
-    if event.statement.kind not in ("assign", "store") or (
-        other
-        and event.statement.computes == other.statement.computes
-        and side.facts[event].is_room == side.other.facts[other].is_room
-        and (side.unknown(event) or side.other.unknown(other))
-    ):
+    passes = {side.other.key(v) for e in search.other.trace.events if e.control is other for v in e.writes.values()}
+    event = next((e for e in search.trace.events[header.time :] if header in e.controls and side.unknown(e)), None)
+    start = event and event.control
+    if not (event and start and start.control is header and side.trace.keys(start.writes.values()) <= passes):
         return []
-    later = next((each for each in found if each.statement is not event.statement and each.time > event.time), None)
-    its = later and side.equivalent(later)
-    is_worded_alike = (
-        later and its and later.statement.operators == its.statement.operators and later.statement.kind != "for"
-    )
-    return [later] if later and not is_worded_alike else []
+    operands = computed([each for each in side.facts[event].operands if each.name not in event.writes])
+    return [event] * all(each.writer is start for each in operands)
 
 
-def _is_copy(event: Event) -> bool:
-    return event.statement.kind == "assign" and not (event.statement.computes or event.parts)
+def _drifting_counter(search: Search, event: Event) -> Event | None:
+    """Return the statement that moves one of an event's indices by another step than its counterpart does."""
+    side = search.side
+    for name, (value, writer) in event.reads.items():
+        other = side.equivalent(writer)
+        if name in search.trace.counters and other and len(other.writes) == len(other.reads) == len(writer.reads) == 1:
+            (before,), (its_before,), (its,) = writer.reads.values(), other.reads.values(), other.writes.values()
+            sizes = {each.size for each in (value, before.value, its, its_before.value)}
+            if name in writer.reads and sizes == {1} and value - before.value != its - its_before.value:
+                return writer
+    return None
 
 
 def _past_noise(search: Search, found: list[Event]) -> list[Event]:
@@ -98,13 +82,21 @@ def _may_be_right(search: Search, event: Event, later: Event) -> bool:
     """
     side = search.side
     other, its = side.counterparts.get(event), side.counterparts.get(later)
-    if not (other and its and event.statement.kind == "assign" and side.has_same_operands(event, other)):
+    if not (other and event.statement.kind == "assign" and side.has_same_operands(event, other)):
         return False
     if any(each.statement.operators or not each.statement.words.isdisjoint("+-") for each in (event, other)):
         return False
     if len(event.writes) > 1 and event.statement.computes and not event.returns:
         return not (side.unknown(event) or side.other.unknown(other))
-    return not event.reads and later.ends is not None and later.statement.operators != its.statement.operators
+    readers = search.trace.readers.get(event, ())
+    is_only_tested = bool(readers) and all(each.ends is not None for each in readers)
+    if is_only_tested and not event.reads and search.wrong.keys().isdisjoint(readers):
+        return True  # it only lets a loop start
+    if event.reads or later.ends is None or not its:
+        return False
+    return later.statement.operators != its.statement.operators or (
+        is_only_tested and len(later.reads) != len(its.reads)
+    )
 
 
 def _is_first_step(search: Search, event: Event, later: Event) -> bool:
@@ -119,37 +111,61 @@ def _is_first_step(search: Search, event: Event, later: Event) -> bool:
     return later.statement not in own.pairs or any(own.key(each.value) in rest for each in operands)
 
 
-def _wrong_return(search: Search) -> Event | None:
-    """Return the `return` that hands back one variable, while another holds the other side's result."""
-    last, other, names = search.trace.events[-1], search.other, search.goal.names
-    if search.goal.is_step or len(other.endings) != 1 or last.statement.kind != "return" or last in search.endings:
+def _wrong_return(search: Search, first: Event | None) -> Event | None:
+    """Return a `return` that hands back the wrong variable: the last, or that of the first wrong event's call."""
+    if any(
+        search.side.unknown(each) or each.statement.kind in ("test", "while", "for")
+        for each in search.wrong
+        if not first or each.time <= first.time
+    ):
         return None
-    [theirs] = other.endings
-    twin = other.side.counterparts.get(theirs)
-    if not last.statement.line or (twin and twin.writes.keys() & names):
-        return None
-    wanted = next((value for name, value in theirs.writes.items() if name in other.goal.names), theirs.result)
-    held = (value for name, value in search.trace.variables_at(last).items() if name not in names)
-    is_held = any(value.size == wanted.size and search.side.key(value) == other.side.key(wanted) for value in held)
-    return last if is_held and wanted.any() else None
+    other = first and search.side.counterparts.get(first)
+    inner = zip(first.returns[-1:], other.returns[-1:], strict=False) if first and other else ()
+    last = [(search.trace.events[-1], search.other.trace.events[-1])] * (
+        not (search.trace.is_cut or search.other.trace.is_cut)
+    )
+    return next((ours for ours, theirs in (*inner, *last) if _holds_back(search, ours, theirs)), None)
 
 
-def _unchecked(search: Search, event: Event) -> list[Event]:
-    """Return the events whose values a wrong one reads, and that the other side has nothing to check by."""
-    side = search.side
-    if event.statement.kind in ("for", "pass"):
-        return []
-    operands = computed(side.unshared(event, side.counterparts.get(event), Sameness.NUMBERS))
-    found = [
-        each
-        for each in dict.fromkeys(operand.writer for operand in operands if operand.is_used and operand.value.size)
-        if each.statement.kind in ("assign", "store")
-        and each.statement.line != event.statement.line
-        and not search.is_right(each, Sameness.PLACES)
-        and not (
-            side.is_had(each)
-            and len(each.writes) == 1
-            and (each.statement.counts or any(map(is_telling, side.facts[each].values)))
+def _holds_back(search: Search, ours: Event, theirs: Event) -> bool:
+    """Return whether a `return` leaves behind a variable that has what the other side returns, and gives another."""
+    if not (ours.statement.hands_back and ours.statement.line and theirs.statement.kind == "return"):
+        return False
+    side, held = search.side, search.trace.variables_at(ours)
+    given, wanted = ({name: read for name, read in event.reads.items() if read.value.size} for event in (ours, theirs))
+    for read in wanted.values() if theirs.statement.hands_back else ():
+        key, twin = side.other.key(read.value), side.other.pairs.get(read.writer.statement)
+        if not read.value.any() or any(
+            side.key(each.value) == key or each.writer.statement is twin for each in given.values()
+        ):
+            continue
+        last = search.trace.runs.get(twin, [])[-1:] if twin else []
+        written = {name for event in last if not side.unknown(event) for name in event.writes}
+        is_held = any(
+            side.key(value) == key or name in written for name, value in held.items() if name not in ours.reads
         )
-    ]
-    return sorted(found, key=lambda each: each.time)
+        if is_held and (twin or is_telling(read.value)) and len(ours.reads) <= len(wanted):
+            return True
+    return False
+
+
+def _last_resort(search: Search) -> Event | None:
+    """Return the event that gives the result, if the search has found nothing wrong on the way to it.
+
+    A setting that the other side makes too, elsewhere, is not at fault: the test that chose it is.
+    """
+    side, endings = search.side, list(search.endings)
+    if len(endings) > 1:  # of what is shown, the first that is made of other values
+        pairs = ((event, side.counterparts.get(event)) for event in endings if side.facts[event].shows)
+        return next((event for event, other in pairs if other and not side.has_same_operands(event, other)), None)
+    if not endings:
+        return None
+    [event], theirs = endings, search.other
+    if not (control := next(event.controls, None)):
+        return None if event.statement.hands_back and theirs.wrong else event
+    if event.reads or theirs.wrong or control.statement.kind != "test":
+        return None
+    settings = (
+        theirs.side.facts[each].values for each in theirs.trace.events if each.writes.keys() & theirs.goal.names
+    )
+    return control if side.trace.keys(side.facts[event].values) in map(theirs.trace.keys, settings) else event

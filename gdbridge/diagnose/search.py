@@ -61,6 +61,7 @@ class Search:
         self.side, self.trace, self.goal = side, side.trace, goal
         self.wrong: dict[Event, float] = {}  # each with the time at which it takes effect
         self._visited: set[tuple[Event, Sameness]] = set()
+        self._right_calls: dict[Event, bool] = {}
         self._read: set[Event] = set()  # the events whose values a doubtful one has read
 
     @cached_property
@@ -68,8 +69,9 @@ class Search:
         """The events that give the result which differs, in their order."""
         events, names, facts = self.trace.events, self.goal.names, self.trace.facts
         if self.trace.is_cut or self.other.trace.is_cut:
+            events = [event for event in events if not self._is_in_right_call(event.call)]
             apart = list(islice((event for event in events if self.side.unknown(event)), _EVENT_LIMIT))
-            events = events[: apart[-1].time] if len(apart) == _EVENT_LIMIT else events
+            events = events[: events.index(apart[-1])] if len(apart) == _EVENT_LIMIT else events
             last = {event.statement: event for event in events if event in self.side.counterparts}
             return dict.fromkeys(sorted(last.values(), key=lambda event: event.time))
         inner = {each for event in events for each in event.returns}
@@ -81,6 +83,18 @@ class Search:
         elif setting:
             setting = [e.reads[name].writer for e in showing for name in names if name in e.reads] or setting[-1:]
         return dict.fromkeys(setting or showing or events[-1:])
+
+    def _is_in_right_call(self, entry: Event | None) -> bool:
+        """Return whether a call, or one around it, has ended with the very values that the other side has."""
+        if not (entry and entry.caller):
+            return False
+        if entry not in self._right_calls:
+            caller = entry.caller
+            is_right = (
+                bool(self.trace.facts[caller].made) and not self.side.unknown(caller) and self.side.is_had(caller)
+            )
+            self._right_calls[entry] = is_right or self._is_in_right_call(caller.call)
+        return self._right_calls[entry]
 
     @property
     def extras(self) -> list[Event]:

@@ -44,8 +44,22 @@ def statement_pairs(ours: Trace, theirs: Trace) -> Pairs:
     for i, j in sorted((at for at in likeness if likeness[at] > _OUT_OF_ORDER), key=lambda at: -likeness[at]):
         if i not in places and j not in places.values():
             places[i] = j
+    for i, j in list(places.items()):  # one statement on each side, between the same neighbours
+        if places.get(i + 2) == j + 2 and i + 1 not in places and j + 1 not in places.values():
+            is_alike = _is_step_to(ours, *own[i + 1 : i + 3]) and _is_step_to(theirs, *other[j + 1 : j + 3])
+            places |= {i + 1: j + 1} if is_alike else {}
     pairs = _at_last_steps(ours, theirs, {own[i]: other[j] for i, j in places.items()})
     return _with_loops(turned(_at_last_steps(theirs, ours, turned(pairs))))
+
+
+def _is_step_to(side: Trace, statement: RecordedStatement, following: RecordedStatement) -> bool:
+    """Return whether a statement sets a new value from others, for the one that follows it in its block."""
+    first = side.runs.get(statement, [])[:1]
+    return statement.parent is following.parent and any(
+        event.reads.keys() - event.writes.keys()
+        and any(each.statement is following for each in side.readers.get(event, ()))
+        for event in first
+    )
 
 
 def turned(pairs: Pairs) -> Pairs:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -101,12 +101,18 @@ def _changed(value: Array, before: Array) -> Array:
     return np.extract(~is_kept, value)
 
 
+@np.errstate(all="ignore")
+def _direction(value: Array) -> Key:
+    return key_of(value / value.flat[np.abs(value).argmax()])
+
+
 class Trace:
     """The events of one run. It `is_cut` if the run went on after the record was full."""
 
     def __init__(self, log: Log) -> None:
         self.events, self.marks, self.is_cut = log
         self.facts = {event: Facts(event) for event in self.events}
+        self._like: dict[tuple[object, int], set[Key]] = {}
         self._keys: dict[int, tuple[Key, Array]] = {}  # holding the array keeps its id from being used again
 
     def key(self, value: Array) -> Key:
@@ -172,9 +178,18 @@ class Trace:
                 found[int(np.count_nonzero(value))].append(value)
         return found
 
-    def like(self, value: Array) -> list[Array]:
-        """Return the recorded arrays that have as many numbers other than 0."""
-        return self._by_count[int(np.count_nonzero(value))]
+    def has(self, value: Array) -> bool:
+        """Return whether a value is among those recorded."""
+        return self.key(value) in self._among_like(value, self.key)
+
+    def has_multiple_of(self, value: Array) -> bool:
+        return _direction(value) in self._among_like(value, _direction)
+
+    def _among_like(self, value: Array, key: Callable[[Array], Key]) -> set[Key]:
+        """Return the keys of the recorded arrays that have as many numbers other than 0 as this one."""
+        if (key, count := int(np.count_nonzero(value))) not in self._like:
+            self._like[key, count] = set(map(key, {id(each): each for each in self._by_count[count]}.values()))
+        return self._like[key, count]
 
     @cached_property
     def sizes(self) -> set[int]:

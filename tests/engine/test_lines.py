@@ -207,3 +207,29 @@ def test_a_later_edit_that_makes_up_for_a_slip_is_no_cause(compared):
     python = "def work(v):\n    w = v[::-1] * 1.5\n    spare = v[0]\n    return w[0]\n"
     report = compared(octave, python, {"v": "[1.3 2.9 4.1 7.7]"})
     assert report.verdict == "differ" and not causes(report)
+
+
+def test_a_flag_that_is_set_wrongly_in_a_branch_is_named(compared):
+    ours = "function [y, ok] = work(x)\n  y = x / 3;\n  if y > 0\n    ok = 1;\n  else\n    ok = 0;\n  end\nend\n"
+    theirs = "def work(x):\n    ok = 0\n    for _ in range(1):\n        if x > 0:\n"
+    theirs += "            ok = 2\n    return x / 3, ok\n"
+    assert lines(compared(ours, theirs, {"x": 1.7}))[1] == 5
+
+
+def test_a_return_of_the_wrong_variable_is_named_though_the_steps_agree(compared):
+    wrong = edited(SOLVER_PY, "return u, sweep", "return previous, sweep")
+    assert lines(compared(SOLVER_M, wrong, SYSTEM | {"tol": 1e-2}))[1] == 18
+
+
+def test_a_plot_of_the_wrong_variable_is_named(compared):
+    ours = "function work(x, y)\n  figure;\n  plot(y, y);\n  xlabel('x');\nend\n"
+    theirs = "import matplotlib.pyplot as plt\n\ndef work(x, y):\n    plt.plot(x, y)\n    plt.xlabel('x')\n"
+    assert lines(compared(ours, theirs, {"x": "[0.3 1.4 2.1]", "y": "[1.3 -2.1 0.7]"})) == (3, 4)
+
+
+def test_two_ways_to_let_a_loop_start_are_no_difference(compared):
+    ours = "function x = work(x)\n  gap = Inf;\n  rate = 0.3;\n  while gap > 1e-3\n"
+    ours += "    gap = rate * x;\n    x = x - gap;\n  end\nend\n"
+    theirs = "def work(x):\n    gap = 10.0\n    rate = 0.4\n    while gap > 1e-3:\n"
+    theirs += "        gap = rate * x\n        x = x - gap\n    return x\n"
+    assert lines(compared(ours, theirs, {"x": 1.7})) == (3, 3)
