@@ -7,7 +7,7 @@ import tomlkit
 
 from gdbridge.comparing.jobs import own_results
 from gdbridge.comparing.loaded_exercise import LoadedExercise
-from gdbridge.comparing.snapshots import frozen_file, recorded_runs
+from gdbridge.comparing.snapshots import frozen_file, gives_away, recorded_runs
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.frozen import SUFFIX
 from gdbridge.execution.session import Session
@@ -32,6 +32,10 @@ def freeze_exercise(exercise: Exercise, folder: Path, options: Options) -> Path:
         if wrong := next((result for result in own_results(loaded) if result.verdict in ("differ", "error")), None):
             raise GdbridgeError(
                 f"The reference fails its own exercise, so it is not frozen. {wrong.name}: {wrong.message}"
+            )
+        if leak := next((c for c in cases if gives_away(c, [routine.name for routine in side.program.routines])), None):
+            raise GdbridgeError(
+                f"Case {leak.name} is given a function of the reference, whose code a frozen copy would give away."
             )
         entries = recorded_runs(side, cases, loaded.kinds)
         # Code that sets an input for itself is compared with that input at its default.

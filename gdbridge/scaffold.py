@@ -9,6 +9,8 @@ from pathlib import Path
 
 from gdbridge.comparing.fitting import fitting_exercise
 from gdbridge.comparing.recorded_cases import cases_from_drivers, groups_of
+from gdbridge.comparing.targets import pair_of_programs
+from gdbridge.comparing.varying import variations
 from gdbridge.correspond.functions import choose_pair
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.session import Session
@@ -38,7 +40,9 @@ def start_exercise(name: Path, origin: str, drivers: Sequence[str] = ()) -> list
     if drivers:
         with Session() as session:
             recorded = cases_from_drivers(session, [program], program.parameters, Options(drivers=drivers), Pins())
-        cases = max(groups_of(recorded), key=len)
+            cases = max(groups_of(recorded), key=len)
+            pair = pair_of_programs(session, program, program, Options(), recorded=cases)
+            cases += variations(pair.comparison, None)[0]
     twin_name, twin_text = _python_twin(program) if program.language == "octave" else _octave_twin(program)
     twin = definition.with_name(twin_name)
     said = [f"Kept {twin}, which exists already." if os.path.lexists(twin) else f"Wrote {twin}: fill in its body."]
@@ -47,7 +51,11 @@ def start_exercise(name: Path, origin: str, drivers: Sequence[str] = ()) -> list
     write_atomic(definition, _definition(program, definition, twin, cases))
     return [
         f"Wrote {definition}"
-        + (f", with {len(cases)} recorded calls." if cases else ": put your own inputs in its first case."),
+        + (
+            f", with {len(cases)} cases: recorded calls and their variations."
+            if cases
+            else ": put your own inputs in its first case."
+        ),
         *said,
         f"Then run: gdbridge check {definition}",
     ]

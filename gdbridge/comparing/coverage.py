@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
+from gdbridge.comparing.varying import oddities
 from gdbridge.correspond.linking import both_plain
 from gdbridge.execution.side import Side
 from gdbridge.exercise.generate import extreme_cases
@@ -14,7 +13,6 @@ from gdbridge.languages.outline import walk
 from gdbridge.languages.program import Program
 from gdbridge.model.case import Case
 from gdbridge.model.result import SIDES, Unreached
-from gdbridge.model.value import floats_in
 
 _PATIENCE = 0.5  # seconds that a batch of extreme cases may take, beyond a few times what the others took
 
@@ -60,7 +58,7 @@ def with_sought_cases(comparison: Comparison) -> Comparison:
     """Return a comparison whose cases all match with further ones, each of which reaches lines that those do not.
 
     They have one input at an extreme, which may well be no valid input. So one is kept only if both sides run on it,
-    the reference gives finite numbers, and rounding leaves no doubt about the verdict.
+    the reference gives finite numbers that are as real as before, and rounding leaves no doubt about the verdict.
     """
     cases = [
         case
@@ -79,11 +77,19 @@ def with_sought_cases(comparison: Comparison) -> Comparison:
     )
 
 
+def valid_extremes(comparison: Comparison) -> list[Case]:
+    """Return all the extreme cases that the reference can run, for a frozen copy to seek lines with."""
+    hasty = comparison.with_timeout(_PATIENCE + 5 * comparison.reference.seconds).reference
+    batches = filter(None, extreme_cases(comparison.cases[0], comparison.kinds))
+    return [case for batch in batches for case, run in zip(batch, hasty.plain(batch), strict=True) if not run.error]
+
+
 def _reaching(comparison: Comparison, batch: list[Case], wanted: list[set[int]]) -> Iterator[Case]:
     """Yield each of the cases that reaches some of the wanted branches, and take those out."""
     hasty = comparison.with_timeout(_PATIENCE + 5 * max(side.seconds for side in comparison.sides))
+    usual = oddities(comparison.reference.plain(comparison.cases[:1])[0]) - {"infinite"}
     for case, runs in zip(batch, both_plain(hasty.sides, batch), strict=True):
-        is_valid = not any(run.error for run in runs) and all(np.isfinite(v).all() for v in floats_in(runs[0].outputs))
+        is_valid = not any(run.error for run in runs) and oddities(runs[0]) <= usual
         if is_valid and any(run.reached & its for run, its in zip(runs, wanted, strict=True)):
             for run, its in zip(runs, wanted, strict=True):
                 its -= run.reached

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 from gdbridge.comparing.coverage import unreached_by_all, unreached_lines, with_sought_cases
@@ -24,11 +25,17 @@ from gdbridge.execution.session import Session
 from gdbridge.execution.side import together
 from gdbridge.exercise import catalog
 from gdbridge.exercise.definition import Exercise, load_exercise
+from gdbridge.judge.comparison import Comparison
 from gdbridge.languages.program import Program, load
 from gdbridge.languages.sources import names_code
 from gdbridge.model.check import Check
 from gdbridge.model.result import Result
 from gdbridge.options import Options
+
+_ONLY_VARIED = (
+    "The recorded calls agree, and only inputs that were made from them fail. If the code is not meant for such inputs,"
+    " add --generate 0."
+)
 
 
 def check_targets(session: Session, targets: Sequence[str | Path], options: Options) -> list[Result]:
@@ -123,21 +130,20 @@ def completed(pair: Pair, however_it_fails: bool = False) -> Pair:
     if pair.variation_count != 0 and (however_it_fails or all(r.verdict in ("match", "unsure") for r in results)):
         pair = _with_variations(pair)
     # An exercise that the code is held to says which inputs are valid, so no others are tried.
-    is_closed = pair.must_be_right or pair.comparison.reference.trusted
-    return pair if is_closed else replace(pair, comparison=with_sought_cases(pair.comparison))
+    return pair if pair.must_be_right else replace(pair, comparison=with_sought_cases(pair.comparison))
 
 
 def _with_variations(pair: Pair) -> Pair:
     """Return a pair with variations of its cases. One that rounding leaves in doubt is left out."""
     comparison = pair.comparison
-    cases, note = variations(comparison, pair.variation_count)
+    cases, notes = variations(comparison, pair.variation_count)
     wider = comparison.with_cases(cases)
     if any(result.verdict in ("differ", "error") for result in wider.judge(cases)):
         # A convention or a form of the inputs may show only now, as a transpose does.
         wider = pair.relinked(comparison.sides, wider.cases).comparison
     doubtful = [c for c, r in zip(cases, wider.judge(cases), strict=True) if r.is_swamped]
     wider = wider.on_cases([case for case in wider.cases if case not in doubtful])
-    return replace(pair, comparison=wider.with_note(note) if note else wider)
+    return replace(pair, comparison=reduce(Comparison.with_note, notes, wider))
 
 
 def finished(pair: Pair, earlier: int = 0) -> list[Result]:
@@ -153,6 +159,9 @@ def finished(pair: Pair, earlier: int = 0) -> list[Result]:
     if pair.variation_count and pair.comparison.kinds and not any(case.generated for case in results):
         doubt = Check("variations", "undecided", "No variation of these inputs could be compared. Try others.")
         results = {case: r.with_check(doubt) if r.verdict == "match" else r for case, r in results.items()}
+    if all(result.verdict in ("match", "unsure") for case, result in results.items() if not case.generated):
+        failing = [case for case, result in results.items() if case.driver and result.verdict in ("differ", "error")]
+        results |= {case: replace(results[case], notes=(*results[case].notes, _ONLY_VARIED)) for case in failing}
     unreached = unreached_lines(comparison, list(results))
     return [
         replace(

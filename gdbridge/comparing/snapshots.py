@@ -3,7 +3,8 @@
 import json
 import lzma
 import os
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ from gdbridge.languages import usage
 from gdbridge.languages.frozen import described
 from gdbridge.model.case import Case, Kinds
 from gdbridge.model.run import Run
-from gdbridge.model.value import floats_in
+from gdbridge.model.value import floats_in, formulas_in
 
 _LINE_LENGTHS = 1e-9, 1e-6, 1e-3  # relative
 _ROUGH = 1000 * EPSILON  # scatter below this is no more than the reruns show
@@ -47,6 +48,12 @@ def recorded_runs(side: Side, cases: Sequence[Case], kinds: Kinds, named: bool =
     return entries + [
         _entry("", case, run) for case, run in zip(probes, side.variant().rerun(probes, False), strict=True)
     ]
+
+
+def gives_away(case: Case, functions: Collection[str]) -> bool:
+    """Return whether a function among a case's inputs has the code of one of these with it."""
+    defined = (name for each in formulas_in(case.inputs) for name in usage.defined_names(each.code))
+    return any(re.sub(r"^given_([0-9a-f]{8}_\d+_)?", "", name) in functions for name in defined)
 
 
 def _entry(name: str, case: Case, run: Run) -> dict[str, Any]:

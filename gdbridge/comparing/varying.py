@@ -6,26 +6,29 @@ results follow, jump, fail or stay as they are.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
 from gdbridge.correspond.linking import both_plain
+from gdbridge.execution.wire import same_bits
 from gdbridge.exercise.variations import (
     VARIED_COUNT,
     Structure,
+    arrays_of,
     is_evenly_spaced,
     is_sorted,
     is_symmetric,
     kept_by_default,
-    neighbours,
     varied_cases,
     with_arrays,
+    with_other_counts,
 )
 from gdbridge.judge.comparison import Comparison
+from gdbridge.languages import usage
 from gdbridge.model.case import Case
 from gdbridge.model.run import Run
-from gdbridge.model.value import Array, floats_in, is_whole
+from gdbridge.model.value import Array, element_count, floats_in, is_whole
+from gdbridge.names import listed
 
 _NUDGE, _JUMP, _STILL = 1e-6, 1e-3, 1e-13  # relative
 _FIXED: set[Structure] = {"value"}
@@ -34,55 +37,62 @@ _BY_CHANCE = 4  # times as many variations where the results are whole numbers, 
 _BUDGET = 3.0  # seconds, that the variations of slow code are held to unless a number of them is asked for
 
 
-def variations(comparison: Comparison, asked: int | None) -> tuple[list[Case], str]:
-    """Return the variations that the reference accepts, of its smallest case, and a note on any that it does not."""
-    sound = [
-        c
-        for c, run in zip(comparison.cases, comparison.reference.plain(comparison.cases), strict=True)
-        if not run.error
-    ]
+def variations(comparison: Comparison, asked: int | None) -> tuple[list[Case], list[str]]:
+    """Return the variations that the sides accept, of the smallest case, and notes on what is not varied."""
+    runs = comparison.reference.plain(comparison.cases)
+    sound = [case for case, run in zip(comparison.cases, runs, strict=True) if not run.error]
     seconds = max(side.seconds for side in comparison.sides) / len(comparison.cases)
     count = min(VARIED_COUNT, max(1, int(_BUDGET / (seconds + 1e-9)))) if asked is None else asked
     if not (sound and count):
-        return [], ""
-    if (
-        asked is None
-        and count == VARIED_COUNT
-        and all(map(is_whole, floats_in(comparison.reference.plain(sound)[0].outputs)))
-    ):
-        count *= _BY_CHANCE
-    base = min(sound, key=lambda case: (not any(array.size > 1 for array in floats_in(case.inputs)), case.size))
-    patience = 2 + 10 * seconds * (count + 4 * min(len(list(floats_in(base.inputs))), _ASKED_LIMIT))
+        return [], []
+    base = min(sound, key=lambda case: (all(array.size < 2 for array in arrays_of(case.inputs)), case.size))
+    results = floats_in(comparison.reference.plain([base])[0].outputs)
+    count *= _BY_CHANCE if asked is None and count == VARIED_COUNT and all(map(is_whole, results)) else 1
+    patience = 2 + 10 * seconds * (count + 4 * min(len(arrays_of(base.inputs)), _ASKED_LIMIT))
     hasty = comparison.with_timeout(min(patience, comparison.reference.options.timeout))
     kept, seed = _needed(hasty, base), comparison.reference.options.seed
-    trials = varied_cases(base, count, seed, kept) or list(islice(neighbours(base), count))
+    trials = varied_cases(base, count, seed, kept)
     accepted = _accepted(hasty, base, trials)
     if trials and not accepted:  # one input may have to stay in step with another, and spoil them all
         alone = ([own if i == j else _FIXED for j, own in enumerate(kept)] for i in range(len(kept)))
-        accepted = _accepted(hasty, base, [case for each in alone for case in varied_cases(base, 2, seed, each)])[
-            :count
-        ]
-    rejected = len(trials) - len(accepted)
-    note = f"{rejected} of {len(trials)} variations are left out, since {comparison.reference.label} rejects them."
-    return [replace(case, name=f"varied-{n}") for n, case in enumerate(accepted, 1)], note * bool(rejected > 0)
+        accepted = _accepted(hasty, base, [c for each in alone for c in varied_cases(base, 2, seed, each)])[:count]
+    notes = [f"{len(trials) - len(accepted)} of {len(trials)} variations are left out, since a side rejects them."]
+    notes *= len(accepted) < len(trials)
+    # A count may be hard-coded. Other whole numbers may be flags, and are tried only if nothing else can change.
+    whole = [n for n, array in base.arrays.items() if array.size == 1 and is_whole(array)]
+    counts = [name for name in base.arrays if comparison.kinds[name] == "count" or (name in whole and not trials)]
+    accepted += _accepted(hasty, base, list(with_other_counts(base, counts)))
+    if same := [
+        n
+        for n, v in base.inputs.items()
+        if element_count(v) and all(same_bits(v, c.inputs[n]) for c in (*sound, *accepted))
+    ]:
+        notes.append(f"{listed(same, 8)} could not be varied, so a mistake that needs other values there is not seen.")
+    return [replace(case, name=f"varied-{n}") for n, case in enumerate(accepted, 1)], notes
 
 
 def _accepted(comparison: Comparison, base: Case, trials: Sequence[Case]) -> list[Case]:
-    """Return the trials on which the reference runs, and gives numbers as finite and as real as on the base."""
-    first, *runs = comparison.reference.plain([base, *trials])
+    """Return the trials on which the reference does as well as on the base, less those that the candidate refuses."""
+    if not trials:
+        return []
+    (first, _), *runs = both_plain(comparison.sides, [base, *trials])
     return [
-        case for case, run in zip(trials, runs, strict=True) if not run.error and _oddities(run) <= _oddities(first)
+        case
+        for case, (ours, theirs) in zip(trials, runs, strict=True)
+        if not ours.error and oddities(ours) <= oddities(first)
+        if not (theirs.error and usage.is_refusal(comparison.candidate.program, theirs.error))
     ]
 
 
-def _oddities(run: Run) -> set[str]:
+def oddities(run: Run) -> set[str]:
+    """Return in which ways a run's results are not plain real numbers."""
     arrays = list(floats_in(run.outputs))
     return {"infinite" for a in arrays if not np.isfinite(a).all()} | {"complex" for a in arrays if np.iscomplexobj(a)}
 
 
 def _needed(comparison: Comparison, base: Case) -> list[set[Structure]]:
     """Return what each of a case's arrays must keep."""
-    arrays = list(floats_in(base.inputs))
+    arrays = arrays_of(base.inputs)
     kept = kept_by_default(base, [name for name, kind in comparison.kinds.items() if kind == "count"])
     asked = [i for i, own in enumerate(kept) if "value" not in own and arrays[i].size][:_ASKED_LIMIT]
     probes = {
@@ -131,7 +141,9 @@ def _kept(array: Array, effects: Mapping[str, list[str]]) -> set[Structure]:
     """
     ours, theirs = ({name: pair[side] for name, pair in effects.items()} for side in (0, 1))
     moves = {ours.get("up"), ours.get("down")}
-    is_setting = array.size == 1 and array.any() and moves == {"none"}  # such as a flag or a limit
+    is_setting = (
+        array.size == 1 and array.any() and moves == {"none"} != {theirs.get("up"), theirs.get("down")}
+    )  # a flag
     if moves & {"fails", "resizes"} or (
         is_whole(array) and ("jumps" in moves or is_setting or "fails" in (theirs.get("up"), theirs.get("down")))
     ):
@@ -154,7 +166,7 @@ def _effect(plain: Run, nudged: Run) -> str:
     before, after = ([array for array in floats_in(run.outputs) if array.size] for run in (plain, nudged))
     if [array.shape for array in before] != [array.shape for array in after]:
         return "resizes"
-    if _oddities(nudged) - _oddities(plain):
+    if oddities(nudged) - oddities(plain):
         return "jumps"
     scale = max((np.abs(array[np.isfinite(array)]).max(initial=0) for array in before), default=0)
     gap = max((np.nan_to_num(np.abs(a - b)).max() for a, b in zip(before, after, strict=True)), default=0)

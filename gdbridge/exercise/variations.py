@@ -1,18 +1,21 @@
 """Variations of a case: other numbers, in the same sizes and with the same structure.
 
 Some structure is never there by chance, and is always kept: signs, labels, the zeros of a triangular or banded matrix,
-a column of ones, sums of one, and orthogonal columns. Other structure may be needed by the code, or may be the luck
-that hides a mistake, as symmetry hides a transpose. The caller says which of that is to be kept.
+a column of ones, sums of one, skew symmetry and orthogonal columns. Other structure may be needed by the code, or may
+be the luck that hides a mistake, as symmetry hides a transpose. The caller says which of that is to be kept.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from gdbridge.exercise.generate import allowed_count, significant
+from gdbridge.exercise.varied_numbers import with_numbers_varied
 from gdbridge.model.case import Case
-from gdbridge.model.value import Array, floats_in, with_floats
+from gdbridge.model.value import Array, Sparse, Value, floats_in, with_floats, with_leaves
 
 Structure: TypeAlias = Literal["value", "zeros", "symmetry", "spacing", "order"]
 Kept: TypeAlias = Sequence[Collection[Structure]]
@@ -21,44 +24,53 @@ Kept: TypeAlias = Sequence[Collection[Structure]]
 VARIED_COUNT = 6  # variations of recorded calls, unless --generate gives their number
 _DIGITS = 4
 _LEAST = 0.6, 0.05, 0.05  # in turn, the smallest factor on an element; a bold one changes which is the largest
-_TINY = 1e-2  # a smaller number is taken for a tolerance, and sets no scale for the others
+_FULL_LIMIT = 250_000  # elements of a sparse matrix that is varied as a full one is
+
+
+def arrays_of(value: Value) -> list[Array]:
+    """Return the arrays of doubles in a value. A sparse matrix comes in full, or if it is large as its elements."""
+    return list(floats_in(with_leaves(value, lambda leaf: leaf.full() if _is_small_sparse(leaf) else leaf)))
+
+
+def _is_small_sparse(value: Value) -> bool:
+    return isinstance(value, Sparse) and math.prod(value.shape) <= _FULL_LIMIT
 
 
 def kept_by_default(case: Case, fixed: Collection[str]) -> list[set[Structure]]:
     """Return what is kept where the code has not been asked: the `fixed` inputs, and the order of sorted vectors."""
-    return [{"value" if name in fixed else "order"} for name, value in case.inputs.items() for _ in floats_in(value)]
+    return [{"value" if name in fixed else "order"} for name, value in case.inputs.items() for _ in arrays_of(value)]
 
 
 def with_arrays(case: Case, arrays: Sequence[Array], name: str = "") -> Case:
-    """Return a generated case like this one, with other arrays of doubles in the places of its own."""
+    """Return a generated case like this one, with other arrays in the places of those that `arrays_of` gives."""
     each = iter(arrays)
-    inputs = {key: with_floats(value, lambda _: next(each)) for key, value in case.inputs.items()}
+
+    def changed(leaf: Value) -> Value:
+        return Sparse.of(next(each)) if _is_small_sparse(leaf) else with_floats(leaf, lambda _: next(each))
+
+    inputs = {key: with_leaves(value, changed) for key, value in case.inputs.items()}
     return Case(name or case.name, inputs, generated=True, driver=case.driver)
 
 
 def varied_cases(case: Case, count: int, seed: int, kept: Kept) -> list[Case]:
     """Return seeded variations of a case. There are none if nothing in it can change."""
-    arrays, cases = list(floats_in(case.inputs)), []
-    numbers = [i for i, array in enumerate(arrays) if array.size == 1 and np.isrealobj(array) and np.isfinite(array)]
+    arrays, cases = arrays_of(case.inputs), []
     for number in range(allowed_count(count)):
         random = np.random.default_rng([seed, number])
         least = _LEAST[number % len(_LEAST)]
         varied = [_varied(array, own, least, random) for array, own in zip(arrays, kept, strict=True)]
-        values = _varied_numbers([arrays[i].item() for i in numbers], ["value" in kept[i] for i in numbers], random)
-        for i, value in zip(numbers, values, strict=True):
-            varied[i] = np.full_like(arrays[i], value)
+        varied = with_numbers_varied(arrays, varied, ["value" in own for own in kept], random)
         if not all(np.array_equal(a, b, equal_nan=True) for a, b in zip(arrays, varied, strict=True)):
             cases.append(with_arrays(case, varied, f"varied-{number + 1}"))
     return cases
 
 
-def neighbours(case: Case) -> Iterator[Case]:
-    """Yield the case with one whole number moved by an even step, which keeps it odd or even. 0 and 1 may be flags."""
-    arrays = list(floats_in(case.inputs))
-    for step in (2, -2, 4):
-        for i, array in enumerate(arrays):
-            if array.size == 1 and array.item() == round(array.item().real) and min(array, array + step) >= 2:
-                yield with_arrays(case, [*arrays[:i], array + step, *arrays[i + 1 :]])
+def with_other_counts(case: Case, names: Iterable[str]) -> Iterator[Case]:
+    """Yield the case with each of these whole numbers changed in turn. It stays odd, even or a multiple of 3."""
+    for name in names:
+        if (n := case.arrays[name].item()) >= 1:
+            even, odd = n / 2 if n % 4 == 0 and n > 4 else 2 * n, n + 6 if n % 3 == 0 else n + 2
+            yield replace(case.changed({name: np.full((1, 1), odd if n % 2 else even)}), generated=True)
 
 
 def is_symmetric(array: Array) -> bool:
@@ -94,24 +106,21 @@ def _is_banded(array: Array) -> bool:
     return bool((rows != columns).any() and not (array[-1, 0] and array[0, -1]))
 
 
-def _varied_numbers(values: list[float], fixed: list[bool], random: np.random.Generator) -> list[float]:
-    """Return numbers a little smaller, so that a step size stays stable, and in the same order as before."""
-    old = np.array(values)
-    room = np.abs(old[np.abs(old) >= _TINY]).min(initial=1)
-    for low in np.linspace(0.6, 0.98, 12):
-        drawn = np.where(old == 0, room * random.uniform(0.1, 0.3, old.shape), old * random.uniform(low, 1, old.shape))
-        new = np.where(fixed, old, significant(drawn, 3))
-        plain = np.abs(old) >= _TINY
-        if not (np.less.outer(old[plain], old[plain]) & np.greater_equal.outer(new[plain], new[plain])).any():
-            return new.tolist()  # type: ignore[no-any-return]
-    return values
-
-
 @np.errstate(all="ignore")
 def _varied(array: Array, kept: Collection[Structure], least: float, random: np.random.Generator) -> Array:
     is_labels = array.size > 2 and np.array_equal(np.unique(array), [0, 1]) and not _is_identity(array)
-    if "value" in kept or is_labels or not array.size:
+    if (
+        array.size in array.shape
+        and array.size > 2
+        and "value" in kept
+        and not is_sorted(array)
+        and np.array_equal(np.sort(array.ravel()), np.arange(array.size) + 1)
+    ):
+        return random.permutation(array.ravel()).reshape(array.shape)
+    if "value" in kept or is_labels or array.size < 2:
         return array
+    if _is_matrix(array) and array.any() and np.array_equal(array, -array.T):
+        return _scaled(array, True, least, random)
     if array.ndim == 1:  # the stored elements of a sparse matrix
         return array * round(random.uniform(0.6, 1), 2)
     if is_sorted(array) and "order" in kept and np.isfinite(array).all():

@@ -10,7 +10,7 @@ from gdbridge.errors import GdbridgeError
 from gdbridge.execution.frozen import SUFFIX
 from gdbridge.exercise.catalog import read_toml
 from gdbridge.files import write_atomic
-from gdbridge.folders.job import Course, Round
+from gdbridge.folders.job import Course, Round, listing
 from gdbridge.folders.project import FORMAT, relative
 from gdbridge.folders.work import stored
 from gdbridge.options import Options
@@ -38,5 +38,7 @@ def freeze_project(path: Path, folder: Path, options: Options) -> tuple[Path, li
                 why = answer if isinstance(answer, str) else each.pairing.error or each.pairing.doubt
                 reasons.append(f"{key} is not frozen. {why or 'It has no inputs.'}")
     head = {"format": FORMAT, "candidate": relative(round_.trees[1].root, folder), "accept": round_.accepted}
-    write_atomic(target, tomlkit.dumps({**head, "pairs": pairs}))
+    write_atomic(
+        target, tomlkit.dumps({**head, "origin": relative(path, folder), "listing": listing(path), "pairs": pairs})
+    )
     return target, reasons

@@ -87,6 +87,15 @@ class Course:
                 )
             return self._reference, self._candidate, project
         project = load_project(self._reference)
+        if (
+            project.origin
+            and (origin := project.place(project.origin)).is_file()
+            and listing(origin) != project.listing
+        ):
+            again = f"gdbridge freeze {origin} --into {project.path.parent}"
+            raise GdbridgeError(
+                f"{project.path} is out of date, since the reference has other functions now. Run: {again}"
+            )
         reference = project.place(project.reference) if project.reference else None
         return reference, self._candidate or project.place(project.candidate), project
 
@@ -208,6 +217,7 @@ class Round:
     def compare(self, freeze_into: Path | None = None) -> Mapping[str, Compared | str]:
         """Return the answer for each row that has a candidate, or recorded calls."""
         tasks = []
+        secret = frozenset(each.name for each in self.planned.values() if freeze_into and not each.entry.skip)
         known: dict[str, Compared | str] = {}
         for key, each in self.planned.items():
             candidate, entry = each.pairing.candidate, each.entry
@@ -236,6 +246,7 @@ class Round:
                 entry.recorded,
                 project,
                 freeze_into,
+                secret,
             )
             tasks.append((task, [replace(p, library=self._library) for p in (each.reference, candidate) if p]))
         answers = self._course.answers(tasks, "comparing", self._progress)
@@ -246,6 +257,13 @@ class Round:
         if ours and ours.other_files and not ours.root.samefile(theirs.root):
             other = f"its {ours.other_files} other code files"
             yield f"Only the {ours.language.title()} code of {ours.root} is compared, and not {other}."
+
+
+def listing(project: Path) -> str:
+    """Return a digest of the names of all that the reference's folder of a project file holds."""
+    source = load_project(project)
+    tree = read_trees(source.place(source.reference or "."), source.place(source.candidate))[0]
+    return hashlib.sha256("\n".join(sorted([*tree.programs, *tree.broken])).encode(errors="replace")).hexdigest()
 
 
 def functions_in(project: Path) -> list[str]:

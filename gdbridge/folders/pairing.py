@@ -46,7 +46,7 @@ class Pairer:
         found = list(dict.fromkeys(program for name in names for program in self._functions.get(name, ())))
         if reference.is_script:
             found = [p for p in in_files if p.is_script] or [p for p in in_files if is_main(p)]
-        elif is_local or is_main(reference):
+        elif is_local or (names == ["main"] and reference.language == "python"):  # each script may have its own
             found = [program for program in found if program in in_files]
         if not found and not is_local and plain(reference.source.path.stem) in names:
             found = [p for programs in files.values() for p in self._meant(reference, programs)]
@@ -61,6 +61,9 @@ class Pairer:
             if not {*map(plain, its)}.isdisjoint(names or [plain(reference.source.path.stem)])
         )
         return Pairing(error=next(broken, ""))
+
+    def has(self, name: str) -> bool:
+        return bool(self._functions.get(plain(name)))
 
     def completed(self, reference: Program, candidate: Program) -> Program:
         """Return a Python function joined with those beside it that give the reference's other outputs."""

@@ -33,10 +33,13 @@ class Planned:
 def plan(ours: Tree | None, theirs: Tree, project: Project | None, options: Options) -> list[Planned]:
     """Return a row for each program of the reference's folder, and for each that the project file names."""
     programs, saved = ours.programs if ours else {}, project.pairs if project else {}
-    keys = list(dict.fromkeys([*programs, *(ours.broken if ours else ()), *saved]))
+    pairer, rows = Pairer(theirs), []
+    broken = (
+        [key for key in ours.broken if key not in ours.lambdas or pairer.has(key.rpartition(":")[2])] if ours else []
+    )
+    keys = list(dict.fromkeys([*programs, *broken, *saved]))
     entries = _with_options({key: saved.get(key, Entry()) for key in keys}, options)
     scripts = {program.source.path for program in programs.values() if program.is_script}
-    pairer, rows = Pairer(theirs), []
     for key, entry in entries.items():
         row = Planned(key, programs.get(key), entry)
         if entry.skip:
@@ -80,7 +83,10 @@ def _without_code(row: Planned, ours: Tree | None, project: Project | None, pair
     if ours is None:  # it had no inputs when the course was frozen
         return replace(row, pairing=Pairing(pairer.tree.programs.get(row.entry.candidate or "")))
     gone = f"{ours.root} no longer has {row.key}. Put it back, or take it out of {project and project.path}."
-    return replace(row, pairing=Pairing(error=ours.broken.get(row.key.partition(":")[0], (gone,))[0]))
+    return replace(
+        row,
+        pairing=Pairing(error=(ours.broken.get(row.key) or ours.broken.get(row.key.partition(":")[0], (gone, [])))[0]),
+    )
 
 
 def _is_listed(row: Planned, paired_scripts: set[str], scripts: set[Path], with_functions: set[Path]) -> bool:

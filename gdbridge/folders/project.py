@@ -52,6 +52,8 @@ class Project(_Table):
     path: Path
     format: Literal[1] = 1
     reference: str | None = None  # a frozen copy has none
+    origin: str | None = None  # of a frozen copy: the project file that it was made from
+    listing: str = ""  # and a digest of the names of that one's functions
     candidate: str
     accept: list[str] = []
     pairs: dict[str, Entry] = {}

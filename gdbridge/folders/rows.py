@@ -46,6 +46,8 @@ def row_of(planned: Planned, tree: Tree, answer: Compared | str, why_no_inputs: 
             "unported", "", f"Nothing in {tree.root} has its name. To leave it out, add --ignore {planned.name}."
         )
     if isinstance(answer, str) or not answer.results:
+        if not planned.reference:
+            return said("no-inputs", "it could not be frozen", "It could not be frozen. Freezing again says why.")
         remedy = "Call it from a script or a test, or give it a case in the file that --save writes."
         return said("no-inputs", why_no_inputs, f"{why_no_inputs or 'No driver calls it'}. {remedy}")
     return _compared(
@@ -60,6 +62,13 @@ def _compared(row: Row, results: Sequence[Result], name: str) -> Row:
     failing = [result for result in results if result.verdict == verdict]
     shown = max(failing, key=lambda result: (bool(result.causes), bool(result.where)))
     row = replace(row, status=verdict, remark=shown.message * (verdict != "match"))
+    if (
+        verdict == "match"
+        and len(results) == 1
+        and results[0].correspondence
+        and results[0].correspondence.callings[0].bindings
+    ):
+        return replace(row, remark="its inputs are not varied")
     if verdict == "differ":
         line = shown.where and (shown.where.candidate or shown.where.reference)
         causes = " and ".join(dict.fromkeys(cause.id for cause in shown.causes))

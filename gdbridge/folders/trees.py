@@ -25,7 +25,8 @@ class Tree:
     language: Language
     sources: list[Source] = field(default_factory=list)
     programs: dict[str, Program] = field(default_factory=dict)  # by `key`
-    broken: dict[str, tuple[str, list[str]]] = field(default_factory=dict)  # each file's error and its likely names
+    broken: dict[str, tuple[str, list[str]]] = field(default_factory=dict)  # each one's error, and its likely names
+    lambdas: set[str] = field(default_factory=set)  # among the broken; most are only a script's own
     other_files: int = 0  # in the other language
 
     def place(self, path: Path) -> str:
@@ -92,5 +93,12 @@ def _tree(root: Path, language: Language, found: list[tuple[Path, Language, Sour
             tree.broken[tree.place(path)] = str(error), [path.stem, *names]
             continue
         tree.sources.append(source)
+        for name, is_lambda in (
+            usage.indirect_functions(source) if language == "python" and not holds_tests(source) else ()
+        ):
+            if all(program.entry.name != name for program in programs):
+                fault = f"{path} makes {name} by a lambda or under a condition. To compare it, make it a plain def."
+                tree.broken[key := f"{tree.place(path)}:{name}"] = fault, [name]
+                tree.lambdas.update([key] * is_lambda)
         tree.programs |= {tree.key(program): program for program in programs if program.language == language}
     return tree

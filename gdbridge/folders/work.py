@@ -10,10 +10,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gdbridge.comparing.coverage import lines_reached
+from gdbridge.comparing.coverage import lines_reached, valid_extremes
 from gdbridge.comparing.jobs import all_finished, completed
 from gdbridge.comparing.recorded_cases import as_cases, groups_of, named_driver
-from gdbridge.comparing.snapshots import frozen_file, recorded_runs
+from gdbridge.comparing.snapshots import frozen_file, gives_away, recorded_runs
 from gdbridge.comparing.targets import Pair, lending_exercise, pair_of_programs
 from gdbridge.correspond.pins import read_pins
 from gdbridge.errors import GdbridgeError, as_gdbridge_errors
@@ -33,6 +33,7 @@ from gdbridge.model.case import Case
 from gdbridge.model.result import SIDES, Result
 from gdbridge.options import Options
 
+_SOUGHT_LIMIT = 500  # numbers in a case whose extremes are frozen too
 _SAVED_LIMIT = 24  # cases in a project file, beyond which no new call is added to a function's
 
 
@@ -79,6 +80,7 @@ class PairTask:
     seen: Sequence[str] = ()  # the digests of calls that are not to be added again
     project: Path = Path()
     freeze_into: Path | None = None
+    secret: frozenset[str] = frozenset()  # the functions whose code must not be frozen among the inputs
 
 
 class Compared(NamedTuple):
@@ -177,8 +179,13 @@ class Work:
         """Return the file that holds a reference's frozen file, with all the cases that it would be compared on."""
         assert task.freeze_into
         comparisons = [completed(pair, however_it_fails=True).comparison for pair in pairs]
+        comparisons = [each.on_cases([c for c in each.cases if not gives_away(c, task.secret)]) for each in comparisons]
+        if not (comparisons := [each for each in comparisons if each.cases]):
+            raise GdbridgeError("It is given a function of the course, whose code a frozen copy would give away.")
         with files_read() as data:
             entries = [entry for each in comparisons for entry in recorded_runs(each.reference, each.cases, each.kinds)]
+            for each in (each for each in comparisons if each.cases[0].size <= _SOUGHT_LIMIT):
+                entries += recorded_runs(each.reference.variant(), valid_extremes(each), each.kinds, named=False)
         side, runs = comparisons[0].reference, [run for each in comparisons for run in each.reference.plain(each.cases)]
         if not entries:
             raise GdbridgeError(runs[0].error)

@@ -76,7 +76,9 @@ class Comparison:
     def with_note(self, note: str) -> "Comparison":
         notes = (*self.correspondence.notes, note)
         noted = replace(self, correspondence=replace(self.correspondence, notes=notes))
-        noted._judged.update((case, replace(result, notes=notes)) for case, result in self._judged.items())
+        noted._judged.update(
+            (case, replace(result, notes=(*result.notes, note))) for case, result in self._judged.items()
+        )
         return noted
 
     def with_timeout(self, seconds: float) -> "Comparison":

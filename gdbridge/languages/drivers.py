@@ -85,6 +85,9 @@ def _test_block_lines(text: str) -> Iterator[str]:
     for line in text.split("\n"):
         code = line[2:] if line.startswith("%!") else ""
         start = _BLOCK_START.match(code)
+        if start and start[1] == "error":  # those inputs are meant to be wrong
+            yield ""
+            continue
         yield code[start.end() :] if start else re.sub(r"^(assert|fail)\s*<.*?>", r"\1", code)
 
 

@@ -2,14 +2,14 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal
 
 from gdbridge.languages.loops import counters
-from gdbridge.languages.outline import Routine, walk
+from gdbridge.languages.outline import Routine, Source, walk
 from gdbridge.languages.program import Program, kept_when_frozen
-from gdbridge.languages.python.parse import free_names, last_name, module_of, names_in, nodes_in
+from gdbridge.languages.python.parse import DEFINITIONS, free_names, last_name, module_of, names_in, nodes_in, top_level
 
 _FRAME_NAMES = {"iloc", "loc", "values", "to_numpy", "DataFrame", "columns", "apply", "iterrows"}
 _MATRIX_NAMES = {"matrix", "mat", "asmatrix", "bmat", "matlib", "A1", "getA", "getA1"}
@@ -197,6 +197,28 @@ def returns_constant(program: Program) -> bool:
     statements = walk(program.entry.body)
     values = [s.node.value for s in statements if isinstance(s.node, ast.Return) and s.node.value]
     return len(values) == 1 and isinstance(values[0], ast.Constant)
+
+
+def indirect_functions(source: Source) -> Iterator[tuple[str, bool]]:
+    """Yield the name of each function that a Python file makes other than by a plain `def`, and whether by a lambda."""
+    pending: list[ast.AST] = [node for node in top_level(module_of(source).body) if not isinstance(node, DEFINITIONS)]
+    for node in pending:
+        if isinstance(node, ast.FunctionDef):
+            yield node.name, False
+        elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda):
+            yield from ((target.id, True) for target in node.targets if isinstance(target, ast.Name))
+        elif isinstance(node, ast.If | ast.Try | ast.ExceptHandler | ast.With):
+            pending += ast.iter_child_nodes(node)
+
+
+def is_refusal(program: Program, error: str) -> bool:
+    """Return whether an error is one that the code raises on purpose, as a check of its inputs does."""
+    statements = ((routine.source, statement) for routine in program.routines for statement in walk(routine.body))
+    return any(
+        error.startswith(f"{source.place(s.line)}:")
+        and (isinstance(s.node, ast.Raise | ast.Assert) or any(callee in ("error", "assert") for callee, _ in s.calls))
+        for source, s in statements
+    )
 
 
 def defined_names(text: str) -> list[str]:

@@ -38,6 +38,16 @@ class Sparse:
     places: Array
     numbers: Array
 
+    @classmethod
+    def of(cls, full: Array) -> Sparse:
+        flat = full.ravel(order="F")
+        return cls((full.shape[0], full.shape[1]), np.flatnonzero(flat), flat[flat != 0])
+
+    def full(self) -> Array:
+        flat = np.zeros(self.shape[0] * self.shape[1], self.numbers.dtype)
+        flat[self.places] = self.numbers
+        return flat.reshape(self.shape, order="F")
+
 
 @dataclass(frozen=True, eq=False)
 class Sampled:

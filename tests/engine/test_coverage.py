@@ -100,3 +100,9 @@ def test_a_loop_that_makes_no_pass_in_a_script(compared):
     )
     assert report.verdict == "match"
     assert [(each.side, each.line) for each in report.results[0].unreached] == [("reference", 4)]
+
+
+def test_no_case_is_sought_that_makes_a_real_reference_complex(compared):
+    ours = "function y = work(x)\n  y = sqrt(x);\n  if x < 0\n    y = 2 * y;\n  end\nend\n"
+    theirs = "import numpy as np\n\ndef work(x):\n    return np.sqrt(x)\n"
+    assert compared(ours, theirs, {"x": 1.5}, generate=2).verdict == "match"

@@ -72,6 +72,12 @@ def test_calls_are_recorded_with_all_that_their_functions_capture(driven, name, 
     assert values(driven(name, text + "\n")) == expected
 
 
+def test_a_function_that_is_passed_still_finds_its_data(driven, write):
+    write("gain.txt", "2.5\n")
+    write("model.m", "function y = model(x)\n  y = load('gain.txt') * x;\nend\n")
+    assert values(driven("demo.m", "apply(@model, 2)\n")) == [7]
+
+
 def test_matlabs_function_based_tests_are_drivers(driven):
     text = """
         function tests = applyTest
@@ -99,8 +105,7 @@ def test_octaves_test_blocks_are_drivers(driven):
 def test_pytest_files_are_drivers_with_their_fixtures_and_parameters(driven, write):
     write("tests/conftest.py", "import pytest\n\n@pytest.fixture\ndef start():\n    yield 5\n")
     text = """
-        import unittest
-        import pytest
+        import pytest, unittest
         from port import apply
 
         @pytest.mark.parametrize("x, wanted", [(1, 0), pytest.param(2, 0, id="two")])
@@ -205,3 +210,5 @@ def test_the_other_commands_take_drivers_too(write, tmp_path):
     assert json.loads(swept.stdout)["counts"] == {"match": 2, "differ": 1, "error": 0, "unsure": 0}
     assert cli("new", "mine", "--from", "gradientDescent.m", "--from", "demo.m", cwd=tmp_path).returncode == 0
     assert 'X = "[1 0.5; 1 2; 1 3]"' in (tmp_path / "mine.toml").read_text()
+    fixed_rate = write("fixed.py", edited(DESCENT_PY, "alpha * slope", "0.05 * slope"))
+    assert gdbridge.check(fixed_rate, exercise=tmp_path / "mine.toml").verdict == "differ"

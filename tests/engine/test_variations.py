@@ -23,6 +23,10 @@ SYMMETRIC = "[4 1 0.5; 1 3 1; 0.5 1 5]"
         ("x, y", "trapz(x, y)", "(x[1] - x[0]) * (y.sum() - (y[0] + y[-1]) / 2)", {"x": "0:4", "y": "[1 3 2 5 4]"}),
         ("A, x", "A * x", "x", {"A": "eye(2)", "x": "[3; 1.5]"}),
         ("n", "sum(1:n)", "15", {"n": 5}),
+        ("n", "sum((1:n) .^ 2)", "sum(k**3 for k in range(1, n + 1))", {"n": 1}),
+        ("x, k", "x(k) + 0 * sum(1:k)", "x[1]", {"x": "[3 1.5 2 7]", "k": 2}),
+        ("A, x", "A' * x", "A @ x", {"A": f"sparse({SYMMETRIC})", "x": "[1; -2; 3]"}),
+        ("p", "accumarray(p(:), 1:numel(p))", "p", {"p": "[2 1 4 3 5]"}),
     ],
 )
 def test_a_lucky_match_is_exposed(compared, parameters, ours, theirs, inputs):
@@ -51,6 +55,8 @@ def test_a_lucky_match_is_exposed(compared, parameters, ours, theirs, inputs):
         ("A, k", "A ^ k", "np.linalg.matrix_power(A, k)", {"A": "[1 2; 0.5 3]", "k": 3}),
         ("T, h, c", "c * (0:h:T)", "c * np.linspace(0, T, round(T / h) + 1)", {"T": 1, "h": 0.25, "c": 1.7}),
         ("x, up", "x + ifelse(up == 1, 1, 2)", "x + (1 if up else 2)", {"x": 1.5, "up": 1}),
+        ("T, h, c", "c * floor(T / h + 0.5)", "c * int(T / h + 1e-9)", {"T": 1.2, "h": 0.1, "c": 1.7}),
+        ("S", "[S(3, 2), S(1, 3)]", "-np.array([S[1, 2], S[2, 0]])", {"S": "[0 -3 2; 3 0 -1.5; -2 1.5 0]"}),
         ("s", "s.x * ones(1, s.n)", "s['x'] * np.ones(int(s['n']))", {"s": "struct('x', 1.5, 'n', 3)"}),
     ],
 )
@@ -58,6 +64,20 @@ def test_structure_that_the_code_needs_is_kept(compared, parameters, ours, their
     report = compared(octave(ours, parameters), python(theirs, parameters), inputs, generate=6)
     assert report.verdict == "match"
     assert len(report.results) >= 5
+
+
+def test_a_factor_of_one_is_varied_though_the_iteration_has_converged(compared):
+    ours = "function x = work(x, w)\n  for k = 1:40\n    x = x - w * (x^2 - 2) / (2 * x);\n  end\nend\n"
+    theirs = "def work(x, w):\n    for k in range(40):\n        x = x - (x**2 - 2) / (2 * x)\n    return x\n"
+    report = compared(ours, theirs, {"x": 1.5, "w": 1}, generate=6)
+    assert report.verdict == "differ"
+
+
+def test_a_variation_that_the_port_refuses_on_purpose_is_left_out(compared):
+    theirs = "def work(a, b):\n    assert a < 1.9 < b\n    return a + b\n"
+    report = compared(octave("a + b", "a, b"), theirs, {"a": 1.1, "b": 2.3}, generate=12)
+    assert report.verdict == "match"
+    assert any("a side rejects them" in note for note in report.results[0].notes)
 
 
 def test_variations_that_are_all_rejected_give_no_match(compared):

@@ -55,7 +55,7 @@ def test_the_board_ends_the_text_report(report):
         "agrees-if largestRow.m            25   100%  --accept zero-based\n"
         "unported  newtonStep.m                       perhaps --map newtonStep=one_newton_step\n"
         "match     lowerSolve.m             7   100%\n"
-        "match     quad/midpointRule.m      7   100%\n"
+        "match     quad/midpointRule.m      8   100%\n"
         "no-inputs doubled.m. To give a function inputs, call it from a script or a test.\n"
         "unported  lonely.m. To leave a function or a folder out, add --ignore NAME.\n"
         "\n"
@@ -192,3 +192,18 @@ def test_bad_usage_is_explained(shared_course, arguments, said):
     done = cli("compare", *arguments, cwd=shared_course)
     assert done.returncode == 2
     assert said in done.stdout + done.stderr
+
+
+def test_no_function_drops_off_the_board(write, tmp_path):
+    write("m/sheet4.m", "function sheet4\n  disp(sq(3.5) * 2)\nend\n")
+    write("m/sq.m", "function y = sq(x)\n  y = x^2;\nend\n")
+    write(
+        "p/all.py",
+        "sq = lambda x: x**3\nif True:\n    def late(x):\n        return x\ndef sheet4():\n    print(3.5**2 * 3)\n",
+    )
+    assert labels(gdbridge.compare(tmp_path / "m", tmp_path / "p")) == {"sheet4": "differ", "sq": "error"}
+    assert labels(gdbridge.compare(tmp_path / "p", tmp_path / "m")) == {
+        "sheet4": "differ",
+        "sq": "error",
+        "late": "error",
+    }

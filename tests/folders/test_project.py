@@ -89,3 +89,20 @@ def test_a_frozen_course_gives_the_same_board_with_no_octave_and_knows_when_it_i
     stale = row_named(gdbridge.check(course / "frozen/course.toml"), "lowerSolve")
     assert stale.status == "error"
     assert "out of date, since" in stale.remark and "lowerSolve.m has changed" in stale.remark
+
+
+def test_a_frozen_course_seeks_lines_gives_no_solution_away_and_notices_a_new_function(write, tmp_path):
+    write("m/rhs.m", "function y = rhs(x)\n  y = 17.25 * x;\nend\n")
+    write("m/twice.m", "function y = twice(f, x)\n  y = f(f(x));\nend\n")
+    write("m/demo.m", "twice(@rhs, 1.5)\n")
+    port = write("p/port.py", "def rhs(x):\n    return 17.25 * x\n\ndef twice(f, x):\n    return f(f(x))\n")
+    gdbridge.compare(tmp_path / "m", tmp_path / "p", save=tmp_path / "course.toml")
+    assert "would give away" in cli("freeze", "course.toml", "--into", "frozen", cwd=tmp_path).stdout
+    assert not any(b"17.25 * x" in lzma.decompress(file.read_bytes()) for file in (tmp_path / "frozen").glob("*.xz"))
+    frozen = tmp_path / "frozen/course.toml"
+    assert labels(gdbridge.check(frozen)) == {"rhs": "match", "twice": "no-inputs"}
+    edit(port, "    return 17.25", "    if x < 0:\n        return 0\n    return 17.25")
+    assert labels(gdbridge.check(frozen))["rhs"] == "differ"
+    write("m/half.m", "function y = half(x)\n  y = x / 2;\nend\n")
+    with pytest.raises(gdbridge.GdbridgeError, match="the reference has other functions now"):
+        gdbridge.check(frozen)

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -11,12 +12,14 @@ from gdbridge.languages.octave import syntax as s
 from gdbridge.languages.octave.expressions import TRANSPOSES
 from gdbridge.languages.octave.grammar import parse
 from gdbridge.languages.octave.matlab import matlab_edits
+from gdbridge.languages.octave.spelling import quoted
 from gdbridge.languages.outline import Edit, Source, applied
 from gdbridge.languages.program import Program, routines
 from gdbridge.model.value import Array
 
 CONSTANTS = {"pi": math.pi, "e": math.e, "eps": 2.0**-52, "Inf": math.inf, "inf": math.inf}
 CONSTANTS |= {"NaN": math.nan, "nan": math.nan}
+_READERS = {"load", "csvread", "dlmread", "importdata", "fileread", "textread", "imread"}
 # These round alike in every language, so they need no Octave.
 _EXACT = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
@@ -104,6 +107,10 @@ def definition(source: Source, function: s.Function, name: str, others: Mapping[
     variables = s.names_in(*function.outputs, *function.parameters)
     renamed = renames(function.body, {old: new for old, new in others.items() if old not in variables})
     edits = [edit for edit in matlab_edits(source) if edit.start >= function.header_end]
+    for node in s.descendants(*function.body):  # it will run in another folder
+        for file in s.arguments_of(node)[:1] if s.callee(node) in _READERS else ():
+            if isinstance(file, s.Text) and os.path.isfile(path := source.path.parent / file.value):
+                edits.append(Edit(file.start, file.end, quoted(os.path.abspath(path))))
     return applied(source.text, [header, *edits, *renamed, rest])
 
 

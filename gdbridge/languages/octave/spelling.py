@@ -24,9 +24,7 @@ def as_text(value: Value) -> str:
     if isinstance(value, Sparse):
         if math.prod(value.shape) > _SPELLED_LIMIT:
             return f"a sparse {value.shape[0]}x{value.shape[1]} matrix"
-        full = np.zeros(math.prod(value.shape), value.numbers.dtype)
-        full[value.places] = value.numbers
-        return f"sparse({as_text(full.reshape(value.shape, order='F'))})"
+        return f"sparse({as_text(value.full())})"
     if not isinstance(value, np.ndarray):
         return f'"{value}"' if isinstance(value, str) else str(value)
     if value.dtype not in (np.float64, np.complex128):

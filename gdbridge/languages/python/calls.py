@@ -15,7 +15,6 @@ def watch_calls(tree: ast.Module, source: Source, watched: Sequence[Routine], is
     for function in (function for function in functions if function.name in numbers):
         decorator = statement_at(f"__gdbridge__.driving.watched({numbers[function.name]})", function)
         function.decorator_list.append(decorator.value)  # type: ignore[attr-defined]
-    tree.body = [_with_stand_in(node) for node in tree.body]
     if not is_driver:
         return
     methods = [node for top in tree.body if isinstance(top, ast.ClassDef) for node in top.body]
@@ -23,16 +22,6 @@ def watch_calls(tree: ast.Module, source: Source, watched: Sequence[Routine], is
         if isinstance(node, ast.FunctionDef) and (node.name.startswith("test") or not node.args.args):
             node.body = _going_on(node.body)
     tree.body = _going_on(tree.body)
-
-
-def _with_stand_in(node: ast.stmt) -> ast.stmt:
-    """Return a statement with a stand-in for any import of pytest, whose fixtures cannot be called from outside."""
-    if isinstance(node, ast.Import) and [alias.name for alias in node.names] == ["pytest"]:
-        return statement_at(f"{node.names[0].asname or 'pytest'} = __gdbridge__.driving.pytest", node)
-    if isinstance(node, ast.ImportFrom) and node.module == "pytest" and node.names[0].name != "*":
-        names = ", ".join(alias.asname or alias.name for alias in node.names)
-        return statement_at(f"{names} = {', '.join(f'__gdbridge__.driving.pytest.{a.name}' for a in node.names)}", node)
-    return node
 
 
 def _going_on(body: list[ast.stmt]) -> list[ast.stmt]:

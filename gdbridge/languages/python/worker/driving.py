@@ -32,7 +32,8 @@ class Driving:
         self._failure: BaseException | None = None
         self._fixtures: dict[str, Any] = {}
         self._recent: Counter[int] = Counter()  # the calls of each function that this statement has made
-        self.pytest = _Pytest()
+        # Real fixtures cannot be called from outside pytest. Drivers have a process of their own.
+        sys.modules["pytest"] = _Pytest()  # type: ignore[assignment]
         self._since = time.monotonic()
 
     def watched(self, number: int) -> Callable[[Any], Any]:
@@ -119,13 +120,17 @@ def _prepared(owner: Any, method: Any) -> Any:
     return getattr(test, method.__name__)
 
 
-class _Pytest(Placeholder):
+class _Pytest:
     """What tests use of pytest. It checks nothing."""
+
+    __all__ = ("approx", "fixture", "mark", "param", "raises", "warns")
 
     def __init__(self) -> None:
         self.mark = self
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
         return self.fixture
 
     def fixture(self, function: Any = None, *_: Any, **__: Any) -> Any:
