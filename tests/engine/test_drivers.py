@@ -102,6 +102,18 @@ def test_octaves_test_blocks_are_drivers(driven):
     assert values(driven("apply.m", "", octave=APPLY_M + blocks)) == [6, 8]
 
 
+def test_an_array_may_be_held_against_approx(driven):
+    text = """
+        import numpy, pytest
+        from port import apply
+
+        def test_both():
+            assert numpy.ones(2) * apply(abs, 1) == pytest.approx([2, 2])
+            apply(abs, 2)
+        """
+    assert values(driven("tests/test_port.py", text)) == [2, 4]
+
+
 def test_pytest_files_are_drivers_with_their_fixtures_and_parameters(driven, write):
     write("tests/conftest.py", "import pytest\n\n@pytest.fixture\ndef start():\n    yield 5\n")
     text = """
