@@ -6,9 +6,9 @@ from dataclasses import replace
 from gdbridge.comparing.varying import oddities
 from gdbridge.correspond.linking import both_plain
 from gdbridge.execution.side import Side
-from gdbridge.exercise.generate import extreme_cases
+from gdbridge.exercise.generate import extreme_cases, zero_cases
 from gdbridge.judge.comparison import Comparison
-from gdbridge.languages.branches import Branch, branches
+from gdbridge.languages.branches import Branch, branches, tests_equality
 from gdbridge.languages.outline import walk
 from gdbridge.languages.program import Program
 from gdbridge.model.case import Case
@@ -55,7 +55,7 @@ def _unreached(side: Side, cases: Sequence[Case]) -> dict[int, Branch]:
 
 
 def with_sought_cases(comparison: Comparison) -> Comparison:
-    """Return a comparison whose cases all match with further ones, each of which reaches lines that those do not.
+    """Return a comparison whose cases all match with further ones, each of which takes a path that those do not.
 
     They have one input at an extreme, which may well be no valid input. So one is kept only if both sides run on it,
     the reference gives finite numbers that are as real as before, and rounding leaves no doubt about the verdict.
@@ -70,7 +70,14 @@ def with_sought_cases(comparison: Comparison) -> Comparison:
     wanted = [{n for n, branch in _unreached(side, cases).items() if not branch.fails} for side in comparison.sides]
     sought: list[Case] = []
     for batch in extreme_cases(cases[0], comparison.kinds):
-        sought += _reaching(comparison, batch, wanted) if batch and any(wanted) else []
+        for case, reached in _valid_trials(comparison, batch if any(wanted) else []):
+            if any(new & its for new, its in zip(reached, wanted, strict=True)):
+                wanted = [its - new for new, its in zip(reached, wanted, strict=True)]
+                sought.append(case)
+    if any(tests_equality(side.program) for side in comparison.sides):
+        known = {tuple(run.reached for run in runs) for runs in both_plain(comparison.sides, cases)}
+        trials = _valid_trials(comparison, zero_cases(cases[0], comparison.kinds))
+        sought += [case for case, reached in trials if reached not in known]
     named = [replace(case, name=f"sought-{number}") for number, case in enumerate(sought, 1)]
     return comparison.with_cases(
         [c for c, r in zip(named, comparison.judge(named), strict=True) if r.verdict in ("match", "differ")]
@@ -80,17 +87,17 @@ def with_sought_cases(comparison: Comparison) -> Comparison:
 def valid_extremes(comparison: Comparison) -> list[Case]:
     """Return all the extreme cases that the reference can run, for a frozen copy to seek lines with."""
     hasty = comparison.with_timeout(_PATIENCE + 5 * comparison.reference.seconds).reference
-    batches = filter(None, extreme_cases(comparison.cases[0], comparison.kinds))
+    first, kinds = comparison.cases[0], comparison.kinds
+    batches = filter(None, [*extreme_cases(first, kinds), zero_cases(first, kinds)])
     return [case for batch in batches for case, run in zip(batch, hasty.plain(batch), strict=True) if not run.error]
 
 
-def _reaching(comparison: Comparison, batch: list[Case], wanted: list[set[int]]) -> Iterator[Case]:
-    """Yield each of the cases that reaches some of the wanted branches, and take those out."""
+def _valid_trials(comparison: Comparison, batch: list[Case]) -> Iterator[tuple[Case, tuple[frozenset[int], ...]]]:
+    """Yield each of the cases that both sides run as they do the usual ones, with the branches that each enters."""
+    if not batch:
+        return
     hasty = comparison.with_timeout(_PATIENCE + 5 * max(side.seconds for side in comparison.sides))
     usual = oddities(comparison.reference.plain(comparison.cases[:1])[0]) - {"infinite"}
     for case, runs in zip(batch, both_plain(hasty.sides, batch), strict=True):
-        is_valid = not any(run.error for run in runs) and oddities(runs[0]) <= usual
-        if is_valid and any(run.reached & its for run, its in zip(runs, wanted, strict=True)):
-            for run, its in zip(runs, wanted, strict=True):
-                its -= run.reached
-            yield case
+        if not any(run.error for run in runs) and oddities(runs[0]) <= usual:
+            yield case, tuple(run.reached for run in runs)

@@ -1,11 +1,14 @@
 """Seeded cases that find what obvious inputs hide."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.definition import Exercise, Input
+from gdbridge.languages.octave.formulas import zero_away_from
 from gdbridge.model.case import Case, Kinds
-from gdbridge.model.value import Array, Value
+from gdbridge.model.value import Array, Formula, Value
 
 DEFAULT_COUNT = 20
 COUNT_LIMIT = 10_000
@@ -57,6 +60,23 @@ def extreme_cases(case: Case, kinds: Kinds) -> tuple[list[Case], list[Case]]:
     )
     mild, harsh = (batch[:EXTREME_LIMIT] for batch in batches)
     return mild, harsh
+
+
+def zero_cases(case: Case, kinds: Kinds) -> list[Case]:
+    """Return cases with one function zero except near the case's numbers, as when a step lands on an exact root."""
+    numbers = [array for name, array in case.arrays.items() if kinds[name] == "number" and np.isrealobj(array)]
+    points = list(dict.fromkeys(x for array in numbers for x in array.ravel().tolist() if np.isfinite(x)))
+    cases = []
+    for name, value in case.inputs.items() if points else ():
+        if isinstance(value, Formula) and (code := zero_away_from(value.code, points)) != value.code:
+            text = (
+                zero_away_from(f"value = {value.text}", points).removeprefix("value = ")
+                if value.is_spelled
+                else f"{value.text}, made zero except near {', '.join(f'{x:g}' for x in points)}"
+            )
+            inputs = {**case.inputs, name: replace(value, text=text, code=code)}
+            cases.append(Case("extreme", inputs, generated=True, driver=case.driver))
+    return cases
 
 
 def _extremes(value: Array, is_count: bool) -> tuple[list[Array], list[Array]]:

@@ -28,6 +28,18 @@ def branches(program: Program) -> list[Branch]:
     return [branch for routine in program.routines for branch in _of_routine(routine)]
 
 
+def tests_equality(program: Program) -> bool:
+    """Return whether a program asks anywhere if two values are equal, which inputs drawn at random never are."""
+    return any(
+        any(
+            isinstance(n, s.Binary) and n.operator in ("==", "~=", "!=") for n in s.descendants(*statements_of(routine))
+        )
+        if routine.source.language == "octave"
+        else any(isinstance(n, ast.Eq | ast.NotEq) for statement in routine.body for n in ast.walk(statement.node))
+        for routine in program.routines
+    )
+
+
 def _of_routine(routine: Routine) -> list[Branch]:
     if routine.source.language == "octave":
         return list(_in_octave(routine.source, statements_of(routine), False))

@@ -3,6 +3,7 @@
 import json
 
 from gdbridge.languages.branches import branches
+from gdbridge.languages.octave.formulas import zero_away_from
 from gdbridge.languages.program import load
 from gdbridge.report import render
 from support import edited
@@ -106,3 +107,45 @@ def test_no_case_is_sought_that_makes_a_real_reference_complex(compared):
     ours = "function y = work(x)\n  y = sqrt(x);\n  if x < 0\n    y = 2 * y;\n  end\nend\n"
     theirs = "import numpy as np\n\ndef work(x):\n    return np.sqrt(x)\n"
     assert compared(ours, theirs, {"x": 1.5}, generate=2).verdict == "match"
+
+
+NEWTON_M = """\
+function [x, ok] = work(f, df, x, n)
+  for k = 1:n
+    step = f(x) / df(x);
+    x = x - step;
+    if abs(step) < 1e-9 || df(x) == 0
+      break
+    end
+  end
+  ok = abs(step) < 1e-9;
+  if ~ok
+    x = x / 1;
+  end
+end
+"""
+NEWTON_PY = """\
+def work(f, df, x, n):
+    ok = False
+    for k in range(int(n)):
+        step = f(x) / df(x)
+        x = x - step
+        if abs(step) < 1e-9 or df(x) == 0:
+            ok = abs(step) < 1e-9
+            break
+    return x, ok
+"""
+
+
+def test_a_function_is_tried_with_exact_zeros(compared):
+    given = {"f": "@(x) x^2 - 2", "df": "@(x) 2 * x", "x": 1.5, "n": 30}
+    assert compared(NEWTON_M, NEWTON_PY, given, generate=3).verdict == "match"
+    wrong = edited(NEWTON_PY, "ok = abs(step) < 1e-9", "ok = True")
+    (failure,) = [r for r in compared(NEWTON_M, wrong, given, generate=3).results if r.verdict != "match"]
+    assert failure.verdict == "differ"
+    assert "df=@(x) (2 * x) .* (abs(x - 1.5) < 2e-06)" in failure.command
+
+
+def test_only_a_function_of_one_argument_is_made_zero():
+    assert zero_away_from("value = @cos;", [-2.0]) == "value = @(x) cos(x) .* (abs(x + 2.0) < 2e-06);"
+    assert zero_away_from("value = @(t, y) t * y;", [1.0]) == "value = @(t, y) t * y;"

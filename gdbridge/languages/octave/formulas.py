@@ -20,6 +20,7 @@ from gdbridge.model.value import Array
 CONSTANTS = {"pi": math.pi, "e": math.e, "eps": 2.0**-52, "Inf": math.inf, "inf": math.inf}
 CONSTANTS |= {"NaN": math.nan, "nan": math.nan}
 _READERS = {"load", "csvread", "dlmread", "importdata", "fileread", "textread", "imread"}
+_NEAR = 1e-6  # wider than the changes that measure rounding
 # These round alike in every language, so they need no Octave.
 _EXACT = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
@@ -140,6 +141,19 @@ def with_factors(code: str, factor: Callable[[], float]) -> str:
         elif not isinstance(node, s.Anonymous):
             pending += s.children(node)
     return applied(code, edits)
+
+
+def zero_away_from(code: str, points: Sequence[float]) -> str:
+    """Return a function of one argument made zero except near these points. Any other function is left as it is."""
+    function = expression_in(code)
+    if isinstance(function, s.Handle):
+        name, body = "x", f"{function.name}(x)"
+    elif isinstance(function, s.Anonymous) and len(function.parameters) == 1 == output_count(code):
+        name, body = s.name_of(function.parameters[0]), f"({code[function.body.start : function.body.end]})"
+    else:
+        return code
+    near = " | ".join(f"abs({name} - {x!r}) < {_NEAR * max(1, abs(x)):.0e}".replace("- -", "+ ") for x in points)
+    return applied(code, [Edit(function.start, function.end, f"@({name}) {body} .* ({near})")])
 
 
 def output_count(code: str) -> int:
