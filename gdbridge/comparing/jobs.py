@@ -18,7 +18,7 @@ from gdbridge.comparing.targets import (
     with_twin,
 )
 from gdbridge.comparing.truth import held_to_exercise
-from gdbridge.comparing.varying import variations
+from gdbridge.comparing.varying import unstable, variations
 from gdbridge.errors import GdbridgeError
 from gdbridge.execution.calculator import calculator
 from gdbridge.execution.session import Session
@@ -141,8 +141,12 @@ def _with_variations(pair: Pair) -> Pair:
     if any(result.verdict in ("differ", "error") for result in wider.judge(cases)):
         # A convention or a form of the inputs may show only now, as a transpose does.
         wider = pair.relinked(comparison.sides, wider.cases).comparison
-    doubtful = [c for c, r in zip(cases, wider.judge(cases), strict=True) if r.is_swamped]
+    results = dict(zip(cases, wider.judge(cases), strict=True))
+    doubtful = [case for case, result in results.items() if result.is_swamped]
+    doubtful += unstable(wider, [case for case, result in results.items() if result.verdict == "differ"])
     wider = wider.on_cases([case for case in wider.cases if case not in doubtful])
+    if cases and len(doubtful) == len(cases):
+        notes.append("Rounding decides every variation, so a mistake that needs other values is not seen.")
     return replace(pair, comparison=reduce(Comparison.with_note, notes, wider))
 
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdbridge.correspond.linking import both_plain
+from gdbridge.execution.nudges import Nudge, nudged_runs
 from gdbridge.execution.wire import same_bits
 from gdbridge.exercise.variations import (
     VARIED_COUNT,
@@ -27,10 +28,11 @@ from gdbridge.judge.comparison import Comparison
 from gdbridge.languages import usage
 from gdbridge.model.case import Case
 from gdbridge.model.run import Run
-from gdbridge.model.value import Array, element_count, floats_in, is_whole
+from gdbridge.model.value import Array, Sampled, element_count, floats_in, is_whole, with_leaves
 from gdbridge.names import listed
 
 _NUDGE, _JUMP, _STILL = 1e-6, 1e-3, 1e-13  # relative
+_LAST_DIGITS = Nudge(1e-15, 0, exact_too=False, labels_too=False)
 _FIXED: set[Structure] = {"value"}
 _ASKED_LIMIT = 30  # arrays among the inputs; any further ones stay as they are
 _BY_CHANCE = 4  # times as many variations where the results are whole numbers, which easily agree by chance
@@ -46,7 +48,7 @@ def variations(comparison: Comparison, asked: int | None) -> tuple[list[Case], l
     if not (sound and count):
         return [], []
     base = min(sound, key=lambda case: (all(array.size < 2 for array in arrays_of(case.inputs)), case.size))
-    results = floats_in(comparison.reference.plain([base])[0].outputs)
+    results = _numbers(comparison.reference.plain([base])[0])
     count *= _BY_CHANCE if asked is None and count == VARIED_COUNT and all(map(is_whole, results)) else 1
     patience = 2 + 10 * seconds * (count + 4 * min(len(arrays_of(base.inputs)), _ASKED_LIMIT))
     hasty = comparison.with_timeout(min(patience, comparison.reference.options.timeout))
@@ -84,9 +86,21 @@ def _accepted(comparison: Comparison, base: Case, trials: Sequence[Case]) -> lis
     ]
 
 
+def unstable(comparison: Comparison, cases: Sequence[Case]) -> list[Case]:
+    """Return the cases on which the reference's own results jump when the inputs change in their last digits."""
+    side = comparison.reference
+    nudged = nudged_runs(side, dict.fromkeys(cases, (_LAST_DIGITS,)), comparison.kinds)
+    return [c for c, run in zip(cases, side.plain(cases), strict=True) if _effect(run, nudged[c][0]) == "jumps"]
+
+
+def _numbers(run: Run) -> list[Array]:
+    """Return the arrays among a run's results, with the values of the functions that it returns."""
+    return list(floats_in(with_leaves(run.outputs, lambda leaf: leaf.values if isinstance(leaf, Sampled) else leaf)))
+
+
 def oddities(run: Run) -> set[str]:
     """Return in which ways a run's results are not plain real numbers."""
-    arrays = list(floats_in(run.outputs))
+    arrays = _numbers(run)
     return {"infinite" for a in arrays if not np.isfinite(a).all()} | {"complex" for a in arrays if np.iscomplexobj(a)}
 
 
@@ -163,7 +177,7 @@ def _effect(plain: Run, nudged: Run) -> str:
     """Return what a nudge does to a side's results: "none", "follows", "jumps", "resizes" or "fails"."""
     if nudged.error or plain.error:
         return "follows" if plain.error else "fails"
-    before, after = ([array for array in floats_in(run.outputs) if array.size] for run in (plain, nudged))
+    before, after = ([array for array in _numbers(run) if array.size] for run in (plain, nudged))
     if [array.shape for array in before] != [array.shape for array in after]:
         return "resizes"
     if oddities(nudged) - oddities(plain):

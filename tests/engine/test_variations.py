@@ -66,6 +66,22 @@ def test_structure_that_the_code_needs_is_kept(compared, parameters, ours, their
     assert len(report.results) >= 5
 
 
+def test_an_index_that_only_a_returned_function_uses_is_kept(compared):
+    ours = "function f = work(t, k)\n  f = @(x) t(k) * x;\nend\n"
+    theirs = "def work(t, k):\n    return lambda x: t[int(k) - 1] * x\n"
+    report = compared(ours, theirs, {"t": "[1.5 2 7.25]", "k": 2}, generate=6)
+    assert (report.verdict, len(report.results) >= 5) == ("match", True)
+
+
+def test_a_variation_that_rounding_decides_is_left_out(compared):
+    # The sides agree on the given input alone. On any other the reference gives only its own rounding errors.
+    ours = octave("(x ~= 1.3) * sin(1e18 * x)", "x")
+    report = compared(ours, python("0.0 if abs(x - 1.3) < 1e-9 else np.inf", "x"), {"x": 1.3}, generate=3)
+    assert [result.name for result in report.results if result.verdict == "differ"] == []
+    assert report.verdict == "unsure"
+    assert any(note.startswith("Rounding decides every variation") for note in report.results[0].notes)
+
+
 def test_a_factor_of_one_is_varied_though_the_iteration_has_converged(compared):
     ours = "function x = work(x, w)\n  for k = 1:40\n    x = x - w * (x^2 - 2) / (2 * x);\n  end\nend\n"
     theirs = "def work(x, w):\n    for k in range(40):\n        x = x - (x**2 - 2) / (2 * x)\n    return x\n"
