@@ -22,6 +22,7 @@ from gdbridge.exercise.variations import (
     kept_by_default,
     varied_cases,
     with_arrays,
+    with_lone_labels,
     with_other_counts,
 )
 from gdbridge.judge.comparison import Comparison
@@ -63,7 +64,7 @@ def variations(comparison: Comparison, asked: int | None) -> tuple[list[Case], l
     # A count may be hard-coded. Other whole numbers may be flags, and are tried only if nothing else can change.
     whole = [n for n, array in base.arrays.items() if array.size == 1 and is_whole(array)]
     counts = [name for name in base.arrays if comparison.kinds[name] == "count" or (name in whole and not trials)]
-    accepted += _accepted(hasty, base, list(with_other_counts(base, counts)))
+    accepted += _accepted(hasty, base, [*with_other_counts(base, counts), *with_lone_labels(base)])
     if same := [
         n
         for n, v in base.inputs.items()

@@ -73,6 +73,24 @@ def with_other_counts(case: Case, names: Iterable[str]) -> Iterator[Case]:
             yield replace(case.changed({name: np.full((1, 1), odd if n % 2 else even)}), generated=True)
 
 
+def with_lone_labels(case: Case) -> Iterator[Case]:
+    """Yield the case with each vector of labels changed in turn, so that its last class has one member.
+
+    Labels are 0 or 1 and the whole numbers that follow, each twice on average. They all stay, and so does their order.
+    """
+    for name, array in case.arrays.items():
+        labels = np.unique(array) if array.size in array.shape else np.empty(0)
+        is_labels = any(np.array_equal(labels, first + np.arange(labels.size)) for first in (0, 1))
+        if (
+            is_labels
+            and 2 <= labels.size <= array.size / 2
+            and (places := np.flatnonzero(array == labels[-1])).size > 1
+        ):
+            changed = array.copy()
+            changed.flat[places[1:] if array.flat[0] == labels[-1] else places[:-1]] = labels[-2]
+            yield replace(case.changed({name: changed}), generated=True)
+
+
 def is_symmetric(array: Array) -> bool:
     return _is_matrix(array) and np.array_equal(array, array.T) and bool(np.triu(array, 1).any())
 

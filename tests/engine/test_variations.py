@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from gdbridge.exercise.variations import is_evenly_spaced, varied_cases
+from gdbridge.exercise.variations import is_evenly_spaced, varied_cases, with_lone_labels
 from gdbridge.model.case import Case
 from pairs import octave, python
 
@@ -26,6 +26,7 @@ SYMMETRIC = "[4 1 0.5; 1 3 1; 0.5 1 5]"
         ("n", "sum((1:n) .^ 2)", "sum(k**3 for k in range(1, n + 1))", {"n": 1}),
         ("x, k", "x(k) + 0 * sum(1:k)", "x[1]", {"x": "[3 1.5 2 7]", "k": 2}),
         ("A, x", "A' * x", "A @ x", {"A": f"sparse({SYMMETRIC})", "x": "[1; -2; 3]"}),
+        ("X, c", "mean(X(c == 2, :))", "X[c == 2].mean(0)", {"X": "[1 2; 3 5; 4 1.5; 7 2]", "c": "[1; 2; 1; 2]"}),
         ("p", "accumarray(p(:), 1:numel(p))", "p", {"p": "[2 1 4 3 5]"}),
     ],
 )
@@ -128,3 +129,13 @@ def test_numbers_keep_their_order(numbers, seed):
     base = Case("one", {f"x{i}": np.full((1, 1), number) for i, number in enumerate(numbers)})
     for case in varied_cases(base, 3, seed, [set()] * len(numbers)):
         assert np.array_equal(np.argsort([value.item() for value in case.inputs.values()]), np.argsort(numbers))
+
+
+@given(st.lists(st.integers(2, 4), min_size=2, max_size=4), st.booleans())
+def test_a_lone_label_leaves_all_the_labels_in_their_order(sizes, is_falling):
+    labels = np.repeat(np.arange(len(sizes)) + 1.0, sizes)[None, :: -1 if is_falling else 1]
+    [case] = with_lone_labels(Case("one", {"c": labels}))
+    changed = case.inputs["c"]
+    assert np.count_nonzero(changed == len(sizes)) == 1
+    assert np.array_equal(np.unique(changed), np.unique(labels))
+    assert (np.diff(changed) * (-1 if is_falling else 1)).min() >= 0
