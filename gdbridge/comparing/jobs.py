@@ -138,12 +138,12 @@ def _with_variations(pair: Pair) -> Pair:
     comparison = pair.comparison
     cases, notes = variations(comparison, pair.variation_count)
     wider = comparison.with_cases(cases)
-    if any(result.verdict in ("differ", "error") for result in wider.judge(cases)):
+    doubtful = unstable(wider, [c for c, r in zip(cases, wider.judge(cases), strict=True) if r.verdict == "differ"])
+    sound = [case for case in cases if case not in doubtful]
+    if any(result.verdict in ("differ", "error") for result in wider.judge(sound)):
         # A convention or a form of the inputs may show only now, as a transpose does.
-        wider = pair.relinked(comparison.sides, wider.cases).comparison
-    results = dict(zip(cases, wider.judge(cases), strict=True))
-    doubtful = [case for case, result in results.items() if result.is_swamped]
-    doubtful += unstable(wider, [case for case, result in results.items() if result.verdict == "differ"])
+        wider = pair.relinked(comparison.sides, [*comparison.cases, *sound]).comparison
+    doubtful += [case for case, result in zip(sound, wider.judge(sound), strict=True) if result.is_swamped]
     wider = wider.on_cases([case for case in wider.cases if case not in doubtful])
     if cases and len(doubtful) == len(cases):
         notes.append("Rounding decides every variation, so a mistake that needs other values is not seen.")

@@ -1,12 +1,14 @@
 """Seeded cases that find what obvious inputs hide."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from gdbridge.errors import GdbridgeError
 from gdbridge.exercise.definition import Exercise, Input
-from gdbridge.languages.octave.formulas import zero_away_from
+from gdbridge.languages.octave.formulas import multiplied, zero_away_from
 from gdbridge.model.case import Case, Kinds
 from gdbridge.model.value import Array, Formula, Value
 
@@ -58,25 +60,27 @@ def extreme_cases(case: Case, kinds: Kinds) -> tuple[list[Case], list[Case]]:
         ]
         for i in (0, 1)
     )
-    mild, harsh = (batch[:EXTREME_LIMIT] for batch in batches)
-    return mild, harsh
+    mild, harsh = batches
+    for factor in (10, -1):
+        harsh += _with_functions(case, partial(multiplied, factor=factor), f"times {factor}")
+    return mild[:EXTREME_LIMIT], harsh[:EXTREME_LIMIT]
 
 
 def zero_cases(case: Case, kinds: Kinds) -> list[Case]:
     """Return cases with one function zero except near the case's numbers, as when a step lands on an exact root."""
     numbers = [array for name, array in case.arrays.items() if kinds[name] == "number" and np.isrealobj(array)]
     points = list(dict.fromkeys(x for array in numbers for x in array.ravel().tolist() if np.isfinite(x)))
-    cases = []
-    for name, value in case.inputs.items() if points else ():
-        if isinstance(value, Formula) and (code := zero_away_from(value.code, points)) != value.code:
-            text = (
-                zero_away_from(f"value = {value.text}", points).removeprefix("value = ")
-                if value.is_spelled
-                else f"{value.text}, made zero except near {', '.join(f'{x:g}' for x in points)}"
-            )
+    words = f"made zero except near {', '.join(f'{x:g}' for x in points)}"
+    return list(_with_functions(case, partial(zero_away_from, points=points), words)) if points else []
+
+
+def _with_functions(case: Case, change: Callable[[str], str], words: str) -> Iterator[Case]:
+    """Yield the case with each function's code changed in turn. `words` say how, where it cannot be spelled."""
+    for name, value in case.inputs.items():
+        if isinstance(value, Formula) and (code := change(value.code)) != value.code:
+            text = change(f"value = {value.text}")[len("value = ") :] if value.is_spelled else f"{value.text}, {words}"
             inputs = {**case.inputs, name: replace(value, text=text, code=code)}
-            cases.append(Case("extreme", inputs, generated=True, driver=case.driver))
-    return cases
+            yield Case("extreme", inputs, generated=True, driver=case.driver)
 
 
 def _extremes(value: Array, is_count: bool) -> tuple[list[Array], list[Array]]:

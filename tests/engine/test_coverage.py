@@ -3,7 +3,7 @@
 import json
 
 from gdbridge.languages.branches import branches
-from gdbridge.languages.octave.formulas import zero_away_from
+from gdbridge.languages.octave.formulas import multiplied, zero_away_from
 from gdbridge.languages.program import load
 from gdbridge.report import render
 from support import edited
@@ -144,6 +144,25 @@ def test_a_function_is_tried_with_exact_zeros(compared):
     (failure,) = [r for r in compared(NEWTON_M, wrong, given, generate=3).results if r.verdict != "match"]
     assert failure.verdict == "differ"
     assert "df=@(x) (2 * x) .* (abs(x - 1.5) < 2e-06)" in failure.command
+
+
+def test_a_larger_function_finds_a_wrong_limit_on_the_steps(compared):
+    ours = (
+        "function x = work(f, df, x)\n  k = 1;\n  while abs(f(x)) > 1e-9 && k < 20\n    x = x - f(x) / df(x);\n"
+        "    k = k + 1;\n  end\n  if k >= 20\n    warning('slow');\n  end\nend\n"
+    )
+    theirs = (
+        "def work(f, df, x):\n    k = 1\n    while abs(f(x)) > 1e-9 and k < 20:\n        x = x - f(x) / df(x)\n"
+        "        k += 1\n    return x\n"
+    )
+    given = {"f": "@(x) 3 * x - 2", "df": "@(x) 3", "x": 1.5}
+    assert compared(ours, theirs, given, generate=3).verdict == "match"
+    assert compared(ours, edited(theirs, "k = 1\n", "k = 0\n"), given, generate=3).verdict == "differ"
+
+
+def test_only_a_function_that_gives_one_value_is_multiplied():
+    assert multiplied("value = @(t, ~) t + 1;", -1) == "value = @(t, ~) -1 * (t + 1);"
+    assert multiplied("value = @(x) deal(x, 1);", 10) == "value = @(x) deal(x, 1);"
 
 
 def test_only_a_function_of_one_argument_is_made_zero():

@@ -143,17 +143,32 @@ def with_factors(code: str, factor: Callable[[], float]) -> str:
     return applied(code, edits)
 
 
+def multiplied(code: str, factor: float) -> str:
+    """Return a function times a number. One that gives several values is left as it is."""
+    if not (parts := _function_parts(code)):
+        return code
+    function, names, body = parts
+    return applied(code, [Edit(function.start, function.end, f"@({', '.join(names)}) {factor:g} * {body}")])
+
+
 def zero_away_from(code: str, points: Sequence[float]) -> str:
     """Return a function of one argument made zero except near these points. Any other function is left as it is."""
-    function = expression_in(code)
-    if isinstance(function, s.Handle):
-        name, body = "x", f"{function.name}(x)"
-    elif isinstance(function, s.Anonymous) and len(function.parameters) == 1 == output_count(code):
-        name, body = s.name_of(function.parameters[0]), f"({code[function.body.start : function.body.end]})"
-    else:
+    if not (parts := _function_parts(code)) or len(parts[1]) != 1:
         return code
+    function, (name,), body = parts
     near = " | ".join(f"abs({name} - {x!r}) < {_NEAR * max(1, abs(x)):.0e}".replace("- -", "+ ") for x in points)
     return applied(code, [Edit(function.start, function.end, f"@({name}) {body} .* ({near})")])
+
+
+def _function_parts(code: str) -> tuple[s.Node, list[str], str] | None:
+    """Return a function that gives one value, with its parameters and its body. A handle counts as taking one."""
+    function = expression_in(code)
+    if isinstance(function, s.Handle):
+        return function, ["x"], f"{function.name}(x)"
+    if not isinstance(function, s.Anonymous) or output_count(code) > 1:
+        return None
+    *names, body = (code[node.start : node.end] for node in (*function.parameters, function.body))
+    return function, names, body if isinstance(function.body, s.Parenthesised) else f"({body})"
 
 
 def output_count(code: str) -> int:
