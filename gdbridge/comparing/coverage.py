@@ -74,7 +74,7 @@ def with_sought_cases(comparison: Comparison) -> Comparison:
             if any(new & its for new, its in zip(reached, wanted, strict=True)):
                 wanted = [its - new for new, its in zip(reached, wanted, strict=True)]
                 sought.append(case)
-    if any(tests_equality(side.program) for side in comparison.sides):
+    if any(tests_equality(side.program) for side in comparison.sides if not side.trusted):
         known = {tuple(run.reached for run in runs) for runs in both_plain(comparison.sides, cases)}
         trials = _valid_trials(comparison, zero_cases(cases[0], comparison.kinds))
         sought += [case for case, reached in trials if reached not in known]

@@ -91,7 +91,8 @@ def unstable(comparison: Comparison, cases: Sequence[Case]) -> list[Case]:
     """Return the cases on which the reference's own results jump when the inputs change in their last digits."""
     side = comparison.reference
     nudged = nudged_runs(side, dict.fromkeys(cases, (_LAST_DIGITS,)), comparison.kinds)
-    return [c for c, run in zip(cases, side.plain(cases), strict=True) if _effect(run, nudged[c][0]) == "jumps"]
+    runs = zip(cases, side.plain(cases), strict=True)
+    return [case for case, run in runs if any(_effect(run, other) == "jumps" for other in nudged[case])]
 
 
 def _numbers(run: Run) -> list[Array]:
